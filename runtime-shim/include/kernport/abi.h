@@ -1,0 +1,49 @@
+// What compiled kernels and their launchers agree on. Like all of these headers it includes no standard
+// header: those cost more to compile than a small kernel does.
+#pragma once
+
+namespace kernport {
+
+using size_t = decltype(sizeof 0);
+
+/// The index space of a launch. Dimensions that are not used have sizes of 1.
+struct Range {
+  unsigned dimensions = 1;
+  size_t global[3] = {1, 1, 1};
+  size_t local[3] = {1, 1, 1};
+  size_t offset[3] = {0, 0, 0};
+};
+
+/// What is true of a launch, or what a version of a kernel takes for granted. Zeros claim nothing.
+struct Facts {
+  size_t local[3] = {0, 0, 0};  // the size of every group
+  bool disjoint = false;        // no two buffers overlap, unless both parameters point to const or constant memory
+  bool narrow = false;          // each offset plus global size, and each buffer's count of bytes, is at most kNarrow
+};
+
+/// Below this, an index that is computed in 32 bits cannot wrap from one valid element to its neighbour.
+inline constexpr size_t kNarrow = (size_t{1} << 31) - (size_t{1} << 20);
+inline constexpr size_t kMaxGroupSize = 4096;
+inline constexpr size_t kSubGroupSize = 32;
+inline constexpr size_t kScratchAlignment = 128;
+
+struct Launch {
+  Range range;
+  /// A pointer to each argument's value. That of a `local` pointer is a size_t, its size in bytes.
+  void* const* arguments = nullptr;
+};
+
+/// How a launch divides into tasks, which any threads may run. They start in rising order.
+struct Plan {
+  size_t tasks = 0;
+  size_t scratch_bytes = 0;  // of memory for each thread, aligned to kScratchAlignment
+};
+
+/// One compiled version of a kernel.
+struct KernelCode {
+  Facts assumes;
+  Plan (*plan)(const Launch&) = nullptr;
+  void (*run)(const Launch&, size_t first_task, size_t end_task, char* scratch) = nullptr;
+};
+
+}  // namespace kernport

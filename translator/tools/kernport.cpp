@@ -1,0 +1,19 @@
+// The `kernport` command. Each subcommand registers itself, and reports failure by throwing.
+#include <CLI/CLI.hpp>
+#include <exception>
+#include <iostream>
+
+int main(int argc, char** argv) {
+  CLI::App app("Translates GPU kernels, runs them on CPUs, and tests their portability.", "kernport");
+  app.set_version_flag("--version", "kernport " KERNPORT_VERSION);
+  app.require_subcommand(1);
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error);
+  } catch (const std::exception& error) {
+    std::cerr << "kernport: error: " << error.what() << '\n';
+    return 1;
+  }
+}
