@@ -37,6 +37,7 @@ struct Launch {
 struct Plan {
   size_t tasks = 0;
   size_t scratch_bytes = 0;  // of memory for each thread, aligned to kScratchAlignment
+  bool is_light = false;     // so little work that waking other threads would cost more
 };
 
 /// One compiled version of a kernel.
