@@ -143,7 +143,8 @@ Exact root(Exact x, int n) {
 TEST(Accuracy, PowersAndRoots) {
   CHECK_LANES(pow, 16, x, y);
   CHECK_LANES(cbrt, 2, x);
-  CHECK(rsqrt(x), 2, 1 / sqrtl(x));
+  check("rsqrt", 2, OF_XY(1 / sqrtl(x)), OF_XY(kp::rsqrt(x)),
+        []<class T>(T* result, const T* x, const T*) { kp::rsqrt_lanes<kLanes>(result, x); });
   CHECK(pown(x, small_integer(y)), 16, powl(x, small_integer(y)));
   CHECK(rootn(x, small_integer(y)), 16, root(x, small_integer(y)));
   CHECK(powr_from_pow(kp::pow(kp::fabs(x), y), x, y), 16, x < 0 ? NAN : expl(y * logl(fabsl(x))));
@@ -180,6 +181,7 @@ TEST(Accuracy, ExactFunctions) {
   CHECK(fabs(kp::fmax(x, y)), 0, fabsl(std::isnan(x) ? y : std::isnan(y) ? x : fmaxl(x, y)));
   CHECK(degrees(x), 2, x * 180 / kPi);
   CHECK(radians(x), 2, x * kPi / 180);
+  expect_within<float>("fmod", 0, OF_XY(fmodl(x, y)), OF_XY(kp::fmod(x, y)), kp::fmod_lanes<kLanes>);
   expect_within<float>("nextafter", 0, OF_XY(nextafterf(x, y)), OF_XY(kp::nextafter(x, y)), nullptr);
   expect_within<double>("nextafter", 0, OF_XY(nextafter(x, y)), OF_XY(kp::nextafter(x, y)), nullptr);
 }
@@ -189,6 +191,14 @@ TEST(Accuracy, LanesFillWholeVectors) {
   for (int i = 0; i < 256; ++i) values[i] = static_cast<float>(i - 128);
   kp::exp2_lanes<256>(values, values);
   for (int i = 0; i < 256; ++i) EXPECT_EQ(values[i], std::ldexp(1.0F, i - 128));
+}
+
+TEST(Accuracy, WholePowersAreExact) {
+  for (int base = -12; base <= 12; ++base) {
+    double exact = 1;
+    for (int n = 0; n <= 6; ++n, exact *= base)
+      EXPECT_EQ(kp::pow(static_cast<float>(base), static_cast<float>(n)), exact);
+  }
 }
 
 TEST(Accuracy, SecondResults) {

@@ -49,6 +49,27 @@ ExprPtr powr(Call& call) {
   return compute("powr_from_pow", call.type, {power, x, y});
 }
 
+/// The value of every component of `value`, if that is known.
+std::optional<double> known_value(const ExprPtr& value) {
+  if (value->op == Op::Constant) return value->type->is_float() ? value->real : static_cast<double>(value->bits);
+  const bool keeps_value = value->op == Op::Cast && value->type->scalar()->is_float();
+  return keeps_value ? known_value(value->args[0]) : std::nullopt;
+}
+
+/// pow and pown. The smallest whole powers are products.
+ExprPtr power(Call& call) {
+  const double exponent = known_value(call.args[1]).value_or(0);
+  if (exponent != 1 && exponent != 2 && exponent != 3 && exponent != 4) return compute(call.name, call.type, call.args);
+  const ExprPtr base = call.share("base", widened(call.args[0]));
+  ExprPtr product = base;
+  for (int factors = 1; factors < exponent; ++factors) product = binary(Op::Multiply, product, base);
+  return cast(call.type, product);
+}
+
+ExprPtr native_powr(Call& call) {
+  return unary_builtin("exp2", binary(Op::Multiply, call.args[1], unary_builtin("log2", call.args[0])));
+}
+
 ExprPtr quiet_nan(Call& call) {
   const unsigned bits = call.type->scalar()->bits();
   const int64_t pattern = bits == 16 ? 0x7E00 : bits == 32 ? 0x7FC00000 : 0x7FF8000000000000;
@@ -71,24 +92,27 @@ void add_math(Rules& rules) {
   rules.add({"abs", "abs_diff", "add_sat", "clamp", "clz", "ctz", "fma", "hadd", "mad", "mad_sat", "max", "min",
              "mul_hi", "nextafter", "popcount", "rhadd", "rotate", "sub_sat"},
             keep);
-  rules.add({"acos",       "acosh",  "acospi", "asin",   "asinh",    "asinpi", "atan",   "atan2", "atan2pi",
-             "atanh",      "atanpi", "cbrt",   "ceil",   "copysign", "cos",    "cosh",   "cospi", "degrees",
-             "erf",        "erfc",   "exp",    "exp10",  "exp2",     "expm1",  "fabs",   "fdim",  "floor",
-             "fmax",       "fmin",   "fmod",   "hypot",  "ilogb",    "ldexp",  "lgamma", "log",   "log10",
-             "log1p",      "log2",   "logb",   "maxmag", "minmag",   "mix",    "pow",    "pown",  "radians",
-             "remainder",  "rint",   "rootn",  "round",  "rsqrt",    "sign",   "sin",    "sinh",  "sinpi",
-             "smoothstep", "sqrt",   "step",   "tan",    "tanh",     "tanpi",  "tgamma", "trunc"},
+  rules.add({"acos",       "acosh",  "acospi", "asin",   "asinh",    "asinpi",     "atan",       "atan2", "atan2pi",
+             "atanh",      "atanpi", "cbrt",   "ceil",   "copysign", "cos",        "cosh",       "cospi", "degrees",
+             "erf",        "erfc",   "exp",    "exp10",  "exp2",     "expm1",      "fabs",       "fdim",  "floor",
+             "fmax",       "fmin",   "fmod",   "hypot",  "ilogb",    "ldexp",      "lgamma",     "log",   "log10",
+             "log1p",      "log2",   "logb",   "maxmag", "minmag",   "native_cos", "native_sin", "mix",   "radians",
+             "remainder",  "rint",   "rootn",  "round",  "rsqrt",    "sign",       "sin",        "sinh",  "sinpi",
+             "smoothstep", "sqrt",   "step",   "tan",    "tanh",     "tanpi",      "tgamma",     "trunc"},
             [](Call& call) { return compute(call.name, call.type, call.args); });
 
   for (const std::string prefix : {"half_", "native_"}) {
-    for (const char* name : {"cos", "exp", "exp10", "exp2", "log", "log10", "log2", "rsqrt", "sin", "sqrt", "tan"}) {
+    for (const char* name : {"exp", "exp10", "exp2", "log", "log10", "log2", "rsqrt", "sqrt", "tan"}) {
       rules.add(prefix + name, computed_as(name));
     }
     rules.add(prefix + "divide", divide);
     rules.add(prefix + "recip", reciprocal);
-    rules.add(prefix + "powr", powr);
   }
-  rules.add("powr", powr);
+  rules.add("half_cos", computed_as("cos"));
+  rules.add("half_sin", computed_as("sin"));
+  rules.add({"pow", "pown"}, power);
+  rules.add({"powr", "half_powr"}, powr);
+  rules.add("native_powr", native_powr);
   rules.add("nan", quiet_nan);
 
   rules.add("fract", with_pointer_result("fract", "floor"));

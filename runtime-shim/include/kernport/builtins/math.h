@@ -1,7 +1,7 @@
-// The transcendental functions, one value at a time. The C library computes them.
+// The transcendental functions, one value at a time. The C library computes those that are not polynomials.
 #pragma once
 
-#include "kernport/builtins/floating.h"
+#include "kernport/builtins/polynomial_math.h"
 
 namespace kernport {
 
@@ -19,35 +19,29 @@ KERNPORT_INLINE f32 atan2(f32 x, f32 y) { return __builtin_atan2f(x, y); }
 KERNPORT_INLINE f64 atan2(f64 x, f64 y) { return __builtin_atan2(x, y); }
 KERNPORT_INLINE f32 atanh(f32 x) { return __builtin_atanhf(x); }
 KERNPORT_INLINE f64 atanh(f64 x) { return __builtin_atanh(x); }
-KERNPORT_INLINE f32 cos(f32 x) { return __builtin_cosf(x); }
+KERNPORT_INLINE f32 cos(f32 x) { return detail::is_moderate(x) ? detail::moderate_cos(x) : __builtin_cosf(x); }
 KERNPORT_INLINE f64 cos(f64 x) { return __builtin_cos(x); }
 KERNPORT_INLINE f32 cosh(f32 x) { return __builtin_coshf(x); }
 KERNPORT_INLINE f64 cosh(f64 x) { return __builtin_cosh(x); }
-KERNPORT_INLINE f32 erf(f32 x) { return __builtin_erff(x); }
 KERNPORT_INLINE f64 erf(f64 x) { return __builtin_erf(x); }
 KERNPORT_INLINE f32 erfc(f32 x) { return __builtin_erfcf(x); }
 KERNPORT_INLINE f64 erfc(f64 x) { return __builtin_erfc(x); }
-KERNPORT_INLINE f32 exp(f32 x) { return __builtin_expf(x); }
 KERNPORT_INLINE f64 exp(f64 x) { return __builtin_exp(x); }
 KERNPORT_INLINE f32 exp10(f32 x) { return __builtin_exp10f(x); }
 KERNPORT_INLINE f64 exp10(f64 x) { return __builtin_exp10(x); }
-KERNPORT_INLINE f32 exp2(f32 x) { return __builtin_exp2f(x); }
 KERNPORT_INLINE f64 exp2(f64 x) { return __builtin_exp2(x); }
 KERNPORT_INLINE f32 expm1(f32 x) { return __builtin_expm1f(x); }
 KERNPORT_INLINE f64 expm1(f64 x) { return __builtin_expm1(x); }
 KERNPORT_INLINE f32 hypot(f32 x, f32 y) { return __builtin_hypotf(x, y); }
 KERNPORT_INLINE f64 hypot(f64 x, f64 y) { return __builtin_hypot(x, y); }
-KERNPORT_INLINE f32 log(f32 x) { return __builtin_logf(x); }
 KERNPORT_INLINE f64 log(f64 x) { return __builtin_log(x); }
 KERNPORT_INLINE f32 log10(f32 x) { return __builtin_log10f(x); }
 KERNPORT_INLINE f64 log10(f64 x) { return __builtin_log10(x); }
 KERNPORT_INLINE f32 log1p(f32 x) { return __builtin_log1pf(x); }
 KERNPORT_INLINE f64 log1p(f64 x) { return __builtin_log1p(x); }
-KERNPORT_INLINE f32 log2(f32 x) { return __builtin_log2f(x); }
 KERNPORT_INLINE f64 log2(f64 x) { return __builtin_log2(x); }
-KERNPORT_INLINE f32 pow(f32 x, f32 y) { return __builtin_powf(x, y); }
 KERNPORT_INLINE f64 pow(f64 x, f64 y) { return __builtin_pow(x, y); }
-KERNPORT_INLINE f32 sin(f32 x) { return __builtin_sinf(x); }
+KERNPORT_INLINE f32 sin(f32 x) { return detail::is_moderate(x) ? detail::moderate_sin(x) : __builtin_sinf(x); }
 KERNPORT_INLINE f64 sin(f64 x) { return __builtin_sin(x); }
 KERNPORT_INLINE f32 sinh(f32 x) { return __builtin_sinhf(x); }
 KERNPORT_INLINE f64 sinh(f64 x) { return __builtin_sinh(x); }
