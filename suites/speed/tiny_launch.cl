@@ -1,0 +1,1 @@
+kernel void k(global int* out) { out[get_global_id(0)] = get_global_id(0); }
