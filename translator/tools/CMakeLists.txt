@@ -2,3 +2,9 @@
 add_executable(kernport kernport.cpp)
 target_link_libraries(kernport PRIVATE kernport_options CLI11::CLI11)
 set_target_properties(kernport PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${KERNPORT_BIN_DIR})
+
+kernport_library(kernport_driver_commands SOURCES devices.cpp driver_commands.cpp
+                 LINK CLI11::CLI11 fmt::fmt kernport_opencl_api)
+target_link_libraries(kernport PRIVATE kernport_driver_commands)
+kernport_test(driver_commands_test SOURCES driver_commands_test.cpp LINK kernport_protocol
+              DEPENDS kernport kernport_opencl)

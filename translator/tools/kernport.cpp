@@ -3,10 +3,13 @@
 #include <exception>
 #include <iostream>
 
+#include "translator/tools/driver_commands.h"
+
 int main(int argc, char** argv) {
   CLI::App app("Translates GPU kernels, runs them on CPUs, and tests their portability.", "kernport");
   app.set_version_flag("--version", "kernport " KERNPORT_VERSION);
   app.require_subcommand(1);
+  kernport::add_driver_commands(app);
 
   try {
     app.parse(argc, argv);

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <span>
+
+#include "runtime-shim/opencl/core/device.h"
+
+namespace kernport::opencl {
+
+/// A context has one device.
+class Context : public Object<_cl_context, CL_INVALID_CONTEXT> {
+ public:
+  Context(Device& device, std::vector<cl_context_properties> properties)
+      : device(device), properties(std::move(properties)) {}
+
+  /// Shared virtual memory. Null when memory has run out.
+  void* allocate_shared(size_t bytes, size_t alignment);
+  void free_shared(void* pointer);
+  /// The shared allocation that `pointer` is in.
+  std::optional<std::span<char>> find_shared(const void* pointer) const;
+
+  Device& device;
+  const std::vector<cl_context_properties> properties;
+
+ private:
+  struct SharedAllocation {
+    std::shared_ptr<char> storage;
+    std::span<char> bytes;
+  };
+
+  mutable std::mutex mutex_;
+  std::map<const void*, SharedAllocation> shared_;
+};
+
+}  // namespace kernport::opencl

@@ -1,0 +1,80 @@
+#include "runtime-shim/opencl/core/kernel.h"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+namespace kernport::opencl {
+
+struct Arguments::Bound : Dispatch {
+  std::vector<Block> values;
+  std::vector<Ref<Memory>> owners;
+};
+
+Arguments::Arguments(const KernelSignature& signature) : signature_(&signature) {
+  size_t end = 0;
+  for (const Parameter& parameter : signature.parameters) {
+    const size_t alignment = std::min(std::bit_ceil(parameter.size), sizeof(Block));
+    slots_.push_back({.offset = (end + alignment - 1) / alignment * alignment});
+    end = slots_.back().offset + parameter.size;
+  }
+  values_.resize(end / sizeof(Block) + 1);
+}
+
+void Arguments::set(size_t index, const void* value, size_t size, std::optional<std::span<char>> buffer,
+                    Ref<Memory> owner) {
+  Slot& slot = slots_[index];
+  std::memcpy(reinterpret_cast<char*>(values_.data()) + slot.offset, value, size);
+  slot = {slot.offset, true, buffer, std::move(owner)};
+}
+
+size_t Arguments::local_bytes() const {
+  constexpr size_t kBeyondAnyDevice = size_t{1} << 40;
+  size_t total = 0;
+  for (size_t i = 0; i < slots_.size(); ++i) {
+    if (signature_->parameters[i].kind != ParameterKind::Local) continue;
+    size_t bytes = 0;
+    std::memcpy(&bytes, reinterpret_cast<const char*>(values_.data()) + slots_[i].offset, sizeof bytes);
+    total += std::min(bytes, kBeyondAnyDevice);
+  }
+  return total;
+}
+
+std::shared_ptr<const Dispatch> Arguments::bind(const Range& range) const {
+  auto bound = std::make_shared<Bound>();
+  bound->range = range;
+  bound->values = values_;
+  bound->arguments.reserve(slots_.size());
+  bound->buffers.reserve(slots_.size());
+  bound->owners.reserve(slots_.size());
+  for (size_t i = 0; i < slots_.size(); ++i) {
+    const Slot& slot = slots_[i];
+    require(slot.is_set, CL_INVALID_KERNEL_ARGS);
+    bound->arguments.push_back(reinterpret_cast<char*>(bound->values.data()) + slot.offset);
+    if (slot.owner) bound->owners.push_back(slot.owner);
+    if (!slot.buffer) {
+      bound->has_unknown_buffers = true;
+    } else if (!slot.buffer->empty()) {
+      bound->buffers.push_back({slot.buffer->data(), slot.buffer->size(), signature_->parameters[i].is_read_only()});
+    }
+  }
+  return bound;
+}
+
+Kernel::Kernel(Program& program, std::shared_ptr<const Executable> executable, size_t index)
+    : program(program),
+      executable(std::move(executable)),
+      index(index),
+      signature(this->executable->linked->kernels[index]),
+      arguments(signature) {
+  ++program.kernel_count;
+}
+
+const Parameter& Kernel::parameter(size_t position) const {
+  require(position < signature.parameters.size(), CL_INVALID_ARG_INDEX);
+  return signature.parameters[position];
+}
+
+size_t Kernel::max_group_size() const { return context().device.properties().max_group_size; }
+
+}  // namespace kernport::opencl

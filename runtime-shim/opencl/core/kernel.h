@@ -1,0 +1,58 @@
+#pragma once
+
+#include <span>
+
+#include "runtime-shim/opencl/core/memory.h"
+#include "runtime-shim/opencl/core/program.h"
+
+namespace kernport::opencl {
+
+/// The values of a kernel's arguments.
+class Arguments {
+ public:
+  explicit Arguments(const KernelSignature& signature);
+
+  /// `buffer` is what a pointer or image argument reaches, and `owner` keeps that alive.
+  void set(size_t index, const void* value, size_t size, std::optional<std::span<char>> buffer = std::span<char>(),
+           Ref<Memory> owner = {});
+  /// The sizes given to `local` pointers, together.
+  size_t local_bytes() const;
+  /// A copy, which later calls of set() do not change. Throws if some argument has no value.
+  std::shared_ptr<const Dispatch> bind(const Range& range) const;
+
+ private:
+  struct alignas(kBufferAlignment) Block {
+    char bytes[kBufferAlignment];
+  };
+  struct Slot {
+    size_t offset = 0;  // in values_
+    bool is_set = false;
+    std::optional<std::span<char>> buffer;  // unknown for a pointer that the driver did not allocate
+    Ref<Memory> owner;
+  };
+  struct Bound;
+
+  const KernelSignature* signature_;
+  std::vector<Slot> slots_;
+  std::vector<Block> values_;
+};
+
+class Kernel : public Object<_cl_kernel, CL_INVALID_KERNEL> {
+ public:
+  Kernel(Program& program, std::shared_ptr<const Executable> executable, size_t index);
+  ~Kernel() override { --program->kernel_count; }
+
+  Context& context() const { return *program->context; }
+  const Parameter& parameter(size_t position) const;
+  size_t local_bytes() const { return signature.local_bytes + arguments.local_bytes(); }
+  size_t max_group_size() const;
+  Work prepare(const Range& range) const { return executable->code->prepare(index, arguments.bind(range)); }
+
+  const Ref<Program> program;
+  const std::shared_ptr<const Executable> executable;
+  const size_t index;
+  const KernelSignature& signature;
+  Arguments arguments;  // as in the specification, not for two threads at once
+};
+
+}  // namespace kernport::opencl

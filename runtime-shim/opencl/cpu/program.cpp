@@ -1,0 +1,107 @@
+#include "runtime-shim/opencl/cpu/program.h"
+
+#include <algorithm>
+#include <chrono>
+#include <cstdio>
+#include <cstdlib>
+
+#include "runtime-shim/opencl/compiler/client.h"
+#include "runtime-shim/opencl/cpu/threads.h"
+
+namespace kernport::opencl {
+namespace {
+
+// A kernel gets this many versions for particular local sizes, and then general ones.
+constexpr size_t kMaxSizedVersions = 4;
+constexpr float kBriefSeconds = 200e-6F;
+
+struct Version {
+  Version(const CodeRequest& request, const std::string& machine) : offered(request.facts), loaded(request, machine) {}
+
+  /// Whether it is right for a launch, and compiling it again with the facts that are `on_offer` would gain nothing.
+  bool serves(const Facts& observed, const Facts& on_offer) const {
+    return satisfies(observed, loaded.code().assumes) && offered.disjoint >= on_offer.disjoint &&
+           offered.narrow >= on_offer.narrow && (offered.local[0] != 0 || on_offer.local[0] == 0);
+  }
+
+  const Facts offered;
+  const LoadedCode loaded;
+  std::atomic<float> seconds_per_item = 1;  // at the last launch
+};
+
+std::string setting(const char* name, const char* fallback) {
+  const char* value = std::getenv(name);
+  return value == nullptr || *value == '\0' ? fallback : value;
+}
+
+bool wants_serial_lowering() {
+  const std::string lowering = setting("KERNPORT_LOWERING", "simd");
+  if (lowering != "simd" && lowering != "serial") {
+    throw ApiError{CL_OUT_OF_RESOURCES, "KERNPORT_LOWERING is '" + lowering + "', but must be 'simd' or 'serial'"};
+  }
+  return lowering == "serial";
+}
+
+class CpuProgram : public DeviceProgram {
+ public:
+  CpuProgram(std::shared_ptr<const LinkedProgram> program, std::string machine)
+      : program_(std::move(program)), machine_(std::move(machine)), kernels_(program_->kernels.size()) {}
+
+  Work prepare(size_t kernel, std::shared_ptr<const Dispatch> dispatch) override {
+    Facts facts = observe(dispatch->range, dispatch->buffers.data(), dispatch->buffers.size());
+    if (dispatch->has_unknown_buffers) facts.disjoint = facts.narrow = false;
+    std::shared_ptr<Version> version = version_for(kernel, facts);
+
+    const size_t* global = dispatch->range.global;
+    const float items = static_cast<float>(global[0]) * static_cast<float>(global[1]) * static_cast<float>(global[2]);
+    const bool is_brief = items * version->seconds_per_item.load(std::memory_order_relaxed) < kBriefSeconds;
+    return {[version = std::move(version), dispatch = std::move(dispatch), items, prints = program_->prints] {
+              const auto start = std::chrono::steady_clock::now();
+              if (!run_in_parallel(version->loaded.code(), {dispatch->range, dispatch->arguments.data()})) {
+                throw ApiError{CL_OUT_OF_RESOURCES, "no memory is left for a kernel's private and local variables"};
+              }
+              const std::chrono::duration<float> elapsed = std::chrono::steady_clock::now() - start;
+              version->seconds_per_item.store(elapsed.count() / items, std::memory_order_relaxed);
+              if (prints) std::fflush(stdout);
+            },
+            is_brief};
+  }
+
+ private:
+  struct Versions {
+    std::mutex mutex;  // held while compiling, so that threads that race compile once
+    std::vector<std::shared_ptr<Version>> list;
+    size_t sized_count = 0;
+  };
+
+  std::shared_ptr<Version> version_for(size_t kernel, const Facts& observed) {
+    Versions& versions = kernels_[kernel];
+    const std::lock_guard lock(versions.mutex);
+    Facts on_offer = observed;
+    if (versions.sized_count == kMaxSizedVersions) std::ranges::fill(on_offer.local, 0);
+    for (const auto& version : versions.list) {
+      if (version->serves(observed, on_offer)) return version;
+    }
+
+    const CodeRequest request{program_->units, program_->kernels[kernel].name, on_offer, wants_serial_lowering(),
+                              setting("KERNPORT_CPU", "native")};
+    auto version = std::make_shared<Version>(request, machine_);
+    // Versions that assume a local size come first: they are the faster ones.
+    const bool is_sized = version->loaded.code().assumes.local[0] != 0;
+    versions.sized_count += is_sized;
+    versions.list.insert(is_sized ? versions.list.begin() : versions.list.end(), version);
+    return version;
+  }
+
+  const std::shared_ptr<const LinkedProgram> program_;
+  const std::string machine_;
+  std::vector<Versions> kernels_;
+};
+
+}  // namespace
+
+std::unique_ptr<DeviceProgram> load_on_cpu(std::shared_ptr<const LinkedProgram> program, std::string machine) {
+  return std::make_unique<CpuProgram>(std::move(program), std::move(machine));
+}
+
+}  // namespace kernport::opencl
