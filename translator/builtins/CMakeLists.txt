@@ -1,6 +1,6 @@
 kernport_library(kernport_builtins
-                 SOURCES atomic.cpp call.cpp conversion.cpp expand.cpp geometric.cpp image.cpp math.cpp memory.cpp
-                         printf.cpp relational.cpp sub_group.cpp traits.cpp work_group.cpp
+                 SOURCES atomic.cpp call.cpp conversion.cpp expand.cpp generic_pointers.cpp geometric.cpp image.cpp
+                         math.cpp memory.cpp printf.cpp relational.cpp sub_group.cpp traits.cpp work_group.cpp
                  LINK kernport_ir)
 
 # The tests of kernport/builtins.h are here, since everything in its folder is installed.

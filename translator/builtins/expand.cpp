@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "translator/builtins/call.h"
+#include "translator/builtins/generic_pointers.h"
 #include "translator/ir/walk.h"
 
 namespace kernport {
@@ -91,6 +92,7 @@ class Expander {
 }  // namespace
 
 void expand_builtins(Module& module) {
+  builtins::expand_address_space_tests(module);
   for (Function& function : module.functions) {
     expand(function.body, [&](Stmt stmt, Block& out) {
       Expander expander(module, stmt.location.line != 0 ? stmt.location : function.location);

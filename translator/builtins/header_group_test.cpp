@@ -98,8 +98,9 @@ TEST_P(SubGroups, MoveValuesBetweenLanes) {
   expect(kp::sub_group_broadcast_first<int>, [](unsigned) { return value(__builtin_ctz(GetParam())); });
 
   std::array<unsigned, 32> votes{};
-  for (unsigned lane = 0; lane < 32; ++lane) votes[lane] = lane & 1;
-  kp::sub_group_ballot(votes.data(), GetParam(), votes.data());
+  Lanes predicates{};
+  for (int lane = 0; lane < 32; ++lane) predicates[lane] = lane % 2 * 6;
+  kp::sub_group_ballot(votes.data(), GetParam(), predicates.data());
   EXPECT_EQ(votes[__builtin_ctz(GetParam())], GetParam() & 0xAAAAAAAA);
 }
 

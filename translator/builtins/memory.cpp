@@ -1,4 +1,4 @@
-// Vector loads and stores, copies by a work-group, and the questions about address spaces.
+// Vector loads and stores, and copies by a work-group.
 #include "translator/builtins/call.h"
 
 namespace kernport::builtins {

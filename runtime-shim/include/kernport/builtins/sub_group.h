@@ -8,21 +8,51 @@ namespace kernport {
 namespace detail {
 
 inline constexpr unsigned kLanes = 32;
-inline constexpr unsigned kAllLanes = ~0U;
 
 KERNPORT_INLINE bool has_lane(u32 lanes, unsigned lane) { return (lanes >> lane & 1) != 0; }
 KERNPORT_INLINE unsigned first_lane(u32 lanes) { return lanes == 0 ? 0 : __builtin_ctz(lanes); }
 
+// Clang unrolls the plain loops before it can vectorise them.
+#if defined(__clang__) && __clang_major__ >= 22
+
+using LaneMask __attribute__((ext_vector_type(kLanes))) = bool;
+template <class T>
+using LaneVector __attribute__((ext_vector_type(kLanes))) = T;
+
 template <class T>
 KERNPORT_INLINE void copy_lanes(T* result, u32 active, const T* values) {
-  if (active == kAllLanes) {
-    __builtin_memcpy(result, values, kLanes * sizeof(T));
-    return;
-  }
+  LaneVector<T> chosen;
+  LaneVector<T> others;
+  __builtin_memcpy(&chosen, values, sizeof chosen);
+  __builtin_memcpy(&others, result, sizeof others);
+  chosen = __builtin_bit_cast(LaneMask, active) ? chosen : others;
+  __builtin_memcpy(result, &chosen, sizeof chosen);
+}
+
+KERNPORT_INLINE u32 nonzero_lanes(const i32* values) {
+  LaneVector<int> lanes;
+  __builtin_memcpy(&lanes, values, sizeof lanes);
+  return __builtin_bit_cast(u32, __builtin_convertvector(lanes, LaneMask));
+}
+
+#else
+
+template <class T>
+KERNPORT_INLINE void copy_lanes(T* result, u32 active, const T* values) {
   for (unsigned lane = 0; lane < kLanes; ++lane) {
-    if (has_lane(active, lane)) __builtin_memcpy(result + lane, values + lane, sizeof(T));
+    const T other = result[lane];
+    const T chosen = values[lane];
+    result[lane] = has_lane(active, lane) ? chosen : other;
   }
 }
+
+KERNPORT_INLINE u32 nonzero_lanes(const i32* values) {
+  unsigned lanes = 0;
+  for (unsigned lane = 0; lane < kLanes; ++lane) lanes |= unsigned(values[lane] != 0) << lane;
+  return lanes;
+}
+
+#endif
 
 template <class T>
 KERNPORT_INLINE void fill_lanes(T* result, u32 active, T value) {
@@ -90,19 +120,37 @@ using InclusiveScan = Scan<Operation, true>;
 template <class Operation>
 using ExclusiveScan = Scan<Operation, false>;
 
+template <class T>
+KERNPORT_INLINE void permute(T* result, const T* x, const u32* source) {
+#ifdef __AVX512F__
+  if constexpr (sizeof(T) == 4) {
+    using Words __attribute__((vector_size(64))) = int;
+    Words values[2];
+    Words lanes[2];
+    __builtin_memcpy(values, x, sizeof values);
+    __builtin_memcpy(lanes, source, sizeof lanes);
+#ifdef __clang__
+    for (Words& half : lanes) half = __builtin_ia32_vpermi2vard512(values[0], half, values[1]);
+#else
+    for (Words& half : lanes) half = __builtin_shuffle(values[0], values[1], half);
+#endif
+    __builtin_memcpy(result, lanes, sizeof lanes);
+    return;
+  }
+#endif
+  for (unsigned lane = 0; lane < kLanes; ++lane) result[lane] = x[source[lane] % kLanes];
+}
+
 }  // namespace detail
 
-template <class T>
-inline void sub_group_ballot(u32* result, u32 active, const T* predicate) {
-  unsigned votes = 0;
-  for (unsigned lane = 0; lane < detail::kLanes; ++lane) votes |= unsigned(predicate[lane] != 0) << lane;
-  detail::fill_lanes(result, active, votes & active);
+inline void sub_group_ballot(u32* result, u32 active, const i32* predicate) {
+  detail::fill_lanes(result, active, detail::nonzero_lanes(predicate) & active);
 }
 
 template <class T>
 inline void sub_group_shuffle(T* result, u32 active, const T* x, const u32* source) {
   T values[detail::kLanes];
-  for (unsigned lane = 0; lane < detail::kLanes; ++lane) values[lane] = x[source[lane] % detail::kLanes];
+  detail::permute(values, x, source);
   detail::copy_lanes(result, active, values);
 }
 
