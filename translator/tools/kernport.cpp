@@ -3,6 +3,7 @@
 #include <exception>
 #include <iostream>
 
+#include "harness/commands/commands.h"
 #include "translator/tools/driver_commands.h"
 
 int main(int argc, char** argv) {
@@ -10,6 +11,7 @@ int main(int argc, char** argv) {
   app.set_version_flag("--version", "kernport " KERNPORT_VERSION);
   app.require_subcommand(1);
   kernport::add_driver_commands(app);
+  kernport::harness::add_commands(app);
 
   try {
     app.parse(argc, argv);
