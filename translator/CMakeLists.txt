@@ -8,4 +8,7 @@ target_compile_definitions(kernport_clang INTERFACE KERNPORT_LLVM_BIN_DIR="${LLV
                            KERNPORT_CLANG_RESOURCE_DIR="${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}")
 
 add_subdirectory(ir)
+add_subdirectory(frontend)
+add_subdirectory(analysis)
+add_subdirectory(passes)
 add_subdirectory(builtins)

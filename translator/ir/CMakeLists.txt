@@ -1,2 +1,3 @@
-kernport_library(kernport_ir SOURCES diagnostics.cpp expr.cpp module.cpp stmt.cpp type.cpp walk.cpp
+kernport_library(kernport_ir SOURCES diagnostics.cpp expr.cpp module.cpp print.cpp stmt.cpp type.cpp validate.cpp
+                 walk.cpp
                  LINK fmt::fmt)

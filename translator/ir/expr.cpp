@@ -43,7 +43,22 @@ ExprPtr string_constant(std::string_view text) {
 ExprPtr ref(Variable* variable) { return make({.op = Op::Variable, .type = variable->type, .variable = variable}); }
 
 ExprPtr index(ExprPtr base, ExprPtr position) {
-  if (base->op == Op::AddressOf && int_value(position) == 0) return base->args[0];
+  // A cast that changes only const or the address space changes nothing about the place.
+  if (base->op == Op::Cast && base->type->is_pointer()) {
+    const TypePtr from = base->args[0]->type;
+    if (from->is_pointer() && from->element == base->type->element &&
+        from->pointee.is_volatile == base->type->pointee.is_volatile &&
+        (base->type->pointee.is_const || !from->pointee.is_const)) {
+      return index(base->args[0], std::move(position));
+    }
+  }
+  if (base->op == Op::AddressOf) {
+    const ExprPtr& place = base->args[0];
+    if (int_value(position) == 0) return place;
+    const bool is_first_element =
+        place->op == Op::Index && place->args[0]->type->is_array() && int_value(place->args[1]) == 0;
+    if (is_first_element) return index(place->args[0], std::move(position));
+  }
   const TypePtr type = base->type->element;
   return make({.op = Op::Index, .type = type, .args = {std::move(base), std::move(position)}});
 }
@@ -138,7 +153,25 @@ ExprPtr with_args(const ExprPtr& expr, std::vector<ExprPtr> args) {
   return make(std::move(copy));
 }
 
+ExprPtr without_wrap(const ExprPtr& expr) {
+  Expr copy = *expr;
+  copy.cannot_wrap = true;
+  return make(std::move(copy));
+}
+
 bool is_comparison(Op op) { return op >= Op::Equal && op <= Op::GreaterEqual; }
+
+Op opposite(Op op) {
+  switch (op) {
+    case Op::Equal: return Op::NotEqual;
+    case Op::NotEqual: return Op::Equal;
+    case Op::Less: return Op::GreaterEqual;
+    case Op::LessEqual: return Op::Greater;
+    case Op::Greater: return Op::LessEqual;
+    case Op::GreaterEqual: return Op::Less;
+    default: throw InternalError("the operation is not a comparison");
+  }
+}
 
 std::string_view spelling(Op op) {
   switch (op) {

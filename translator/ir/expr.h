@@ -24,7 +24,8 @@ struct Variable {
   size_t alignment = 0;   // 0: that of the type
   ExprPtr initializer;    // of a Constant or Global variable
   Location location;
-  size_t id = 0;  // dense within a module, in order of creation
+  size_t id = 0;           // dense within a module, in order of creation
+  bool is_pinned = false;  // passes must treat it as memory, whatever its type
 
   bool is_private() const { return qualifiers.space == AddressSpace::Private; }
 };
@@ -108,8 +109,12 @@ ExprPtr unary(Op op, ExprPtr operand);
 ExprPtr binary(Op op, ExprPtr left, ExprPtr right);
 /// `expr` with other operands.
 ExprPtr with_args(const ExprPtr& expr, std::vector<ExprPtr> args);
+/// `expr`, marked as known not to wrap.
+ExprPtr without_wrap(const ExprPtr& expr);
 
 bool is_comparison(Op op);
+/// The comparison of integers that holds where `op` does not.
+Op opposite(Op op);
 /// The C spelling of a unary or binary operator.
 std::string_view spelling(Op op);
 /// Whether `expr` names storage: a variable, memory, or a part of one.

@@ -28,6 +28,8 @@ struct Qualifiers {
   auto operator<=>(const Qualifiers&) const = default;
 };
 
+inline bool is_read_only(const Qualifiers& memory) { return memory.is_const || memory.space == AddressSpace::Constant; }
+
 struct Type {
   TypeKind kind = TypeKind::Void;
   size_t size = 0;  // in bytes

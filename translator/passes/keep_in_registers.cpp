@@ -1,0 +1,104 @@
+#include "translator/passes/keep_in_registers.h"
+
+#include <algorithm>
+
+#include "translator/analysis/access.h"
+#include "translator/analysis/origins.h"
+
+namespace kernport {
+
+using namespace ir;
+
+namespace {
+
+/// Whether both are parts of one object that share no byte, such as `v[i].x` and `v[i].y`.
+bool are_neighbours(const ExprPtr& a, const ExprPtr& b) {
+  const Access first = decompose(a);
+  const Access second = decompose(b);
+  const auto same_term = [](const Access::Term& x, const Access::Term& y) {
+    return x.scale == y.scale && same(x.index, y.index);
+  };
+  return first.variable == second.variable && same(first.pointer, second.pointer) &&
+         std::ranges::equal(first.terms, second.terms, same_term) &&
+         (first.offset + static_cast<int64_t>(a->type->size) <= second.offset ||
+          second.offset + static_cast<int64_t>(b->type->size) <= first.offset);
+}
+
+class Promoter {
+ public:
+  Promoter(Module& module, const Function& kernel, bool disjoint)
+      : module_(module),
+        registers_(kernel),
+        assumed_(kernel, registers_, disjoint),
+        proven_(kernel, registers_, false) {}
+
+  void run(Stmt loop, Block& out) {
+    Block loads;
+    Block stores;
+    const ExprPtr first_test = loop.value;
+    // A barrier, fence or atomic may show the place to another work-item.
+    const bool is_quiet = !contains(loop, [](const Stmt& stmt) { return stmt.kind == StmtKind::Call; });
+    for (size_t i = 0; is_quiet && i < loop.body.size() && !jumps_out(loop.body[i], StmtKind::Break); ++i) {
+      const ExprPtr place = loop.body[i].kind == StmtKind::Assign ? loop.body[i].target : nullptr;
+      if (!place || !is_invariant_memory(place, loop) || !is_alone(place, loop, assumed_)) continue;
+      relies_on_disjoint |= !is_alone(place, loop, proven_);
+      const Variable* origin = assumed_.of_place(place);
+      const ExprPtr held =
+          Builder(module_, loads).temporary(origin != nullptr ? origin->name + "_held" : "held", place->type, place);
+      stores.push_back(assign(place, held));
+      rewrite_exprs(loop, [&](const ExprPtr& expr) { return same(expr, place) ? held : expr; });
+    }
+    if (loads.empty()) return out.push_back(std::move(loop));
+    loads.push_back(std::move(loop));
+    append(loads, std::move(stores));
+    out.push_back(if_then(first_test, std::move(loads)));
+  }
+
+  bool relies_on_disjoint = false;
+
+ private:
+  bool is_invariant_memory(const ExprPtr& place, const Stmt& loop) const {
+    const Qualifiers memory = place_qualifiers(*place);
+    if (memory.is_volatile || (memory.space != AddressSpace::Global && memory.space != AddressSpace::Local))
+      return false;
+    const auto written = written_variables(loop);
+    bool is_invariant = true;
+    for_each_read(address_of(place), [&](const ExprPtr& read) {
+      is_invariant &= registers_.contains(read->variable) && !written.contains(read->variable);
+    });
+    return is_invariant;
+  }
+
+  bool is_alone(const ExprPtr& place, const Stmt& loop, const Origins& origins) const {
+    bool alone = true;
+    const auto check = [&](const ExprPtr& other) {
+      if (registers_.of(other) != nullptr || same(other, place)) return;
+      alone &=
+          !place_qualifiers(*other).is_volatile && (!origins.may_overlap(place, other) || are_neighbours(place, other));
+    };
+    visit(loop, [&](const Stmt& stmt) {
+      for_each_read(stmt, check);
+      if (stmt.target && stmt.kind != StmtKind::Declare) check(stmt.target);
+    });
+    visit_exprs(loop, [&](const ExprPtr& expr) { alone &= expr->op != Op::AddressOf || !same(expr->args[0], place); });
+    return alone;
+  }
+
+  Module& module_;
+  Registers registers_;
+  Origins assumed_;
+  Origins proven_;
+};
+
+}  // namespace
+
+bool keep_in_registers(Module& module, Function& kernel, bool disjoint) {
+  Promoter promoter(module, kernel, disjoint);
+  expand(kernel.body, [&](Stmt stmt, Block& out) {
+    if (stmt.kind == StmtKind::Loop) return promoter.run(std::move(stmt), out);
+    out.push_back(std::move(stmt));
+  });
+  return promoter.relies_on_disjoint;
+}
+
+}  // namespace kernport
