@@ -1,8 +1,10 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "kernport/abi.h"
 #include "translator/ir/module.h"
@@ -20,5 +22,28 @@ std::string write_loadable(ir::Module module, const std::string& kernel, const F
 
 /// Throws the SourceError that writing any kernel of `module` would.
 void check_supported(ir::Module module);
+
+/// Sees a kernel's IR after each step of its lowering.
+using StepObserver = std::function<void(std::string_view step, const ir::Function&)>;
+
+struct LibraryOptions {
+  std::string source_name;  // for the comment at the top
+  std::string stem;         // of the output files: it names the header, the namespace and the table of kernels
+  Lowering lowering = Lowering::Simd;
+  std::optional<std::array<size_t, 3>> local_size;  // the likeliest one, which gets a version of its own
+  StepObserver observer;
+};
+
+struct Library {
+  std::string header;
+  std::string source;
+  std::string explanation;  // what became of each kernel, by source line
+};
+
+/// Ahead-of-time C++ with a typed launch function for each kernel, which takes any launch. Throws SourceError.
+Library write_library(ir::Module module, const LibraryOptions& options);
+
+/// Whether `text` starts as the files of a Library do.
+bool is_generated(std::string_view text);
 
 }  // namespace kernport::openmp

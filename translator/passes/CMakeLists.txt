@@ -1,4 +1,4 @@
 kernport_library(kernport_passes
-                 SOURCES contract.cpp counted_loops.cpp inline_calls.cpp keep_in_registers.cpp propagate.cpp
+                 SOURCES branches_to_selects.cpp contract.cpp counted_loops.cpp inline_calls.cpp keep_in_registers.cpp propagate.cpp
                          remove_jumps.cpp rename_registers.cpp simplify.cpp split_aggregates.cpp split_vectors.cpp
                  LINK kernport_analysis)

@@ -123,6 +123,14 @@ class Exit {
   ExprPtr has_left_;
 };
 
+/// If `stmt` is a declaration, moves that to `declarations` and leaves an assignment or an empty Scope.
+void hoist(Stmt& stmt, Block& declarations) {
+  if (stmt.kind != StmtKind::Declare) return;
+  declarations.push_back(declare(stmt.target->variable));
+  stmt.kind = stmt.value ? StmtKind::Assign : StmtKind::Scope;
+  if (!stmt.value) stmt.target = nullptr;
+}
+
 bool goes_to(const Block& block, std::string_view label) {
   return contains(block, [&](const Stmt& stmt) { return stmt.kind == StmtKind::Goto && stmt.name == label; });
 }
@@ -138,7 +146,7 @@ void remove_forward_gotos(Module& module, Block& block) {
       Block skipped =
           split_off(done, std::ranges::find_if(done, [&](const Stmt& s) { return exit.is_in(s); }) - done.begin());
       done.push_back(declare(flag, boolean(false)));
-      hoist_declarations(skipped, done);
+      for (Stmt& inner : skipped) hoist(inner, done);
       exit.remove_from(skipped);
       append(done, std::move(skipped));
     }
@@ -149,13 +157,11 @@ void remove_forward_gotos(Module& module, Block& block) {
 
 }  // namespace
 
-void hoist_declarations(Block& block, Block& declarations) {
-  for (Stmt& stmt : block) {
-    if (stmt.kind != StmtKind::Declare) continue;
-    declarations.push_back(declare(stmt.target->variable));
-    stmt.kind = stmt.value ? StmtKind::Assign : StmtKind::Scope;
-    if (!stmt.value) stmt.target = nullptr;
-  }
+void hoist_all_declarations(Block& block, Block& declarations) {
+  expand(block, [&](Stmt stmt, Block& out) {
+    hoist(stmt, declarations);
+    out.push_back(std::move(stmt));
+  });
 }
 
 void remove_jumps(Module& module, Function& function) {

@@ -8,7 +8,7 @@ namespace kernport {
 /// A Goto that goes backwards or into a block stays.
 void remove_jumps(ir::Module& module, ir::Function& function);
 
-/// Moves the declarations that stand directly in `block` to the end of `declarations`, leaving assignments.
-void hoist_declarations(ir::Block& block, ir::Block& declarations);
+/// Moves the declarations at every depth of `block` to the end of `declarations`, leaving assignments.
+void hoist_all_declarations(ir::Block& block, ir::Block& declarations);
 
 }  // namespace kernport

@@ -137,49 +137,11 @@ class Renamer {
   std::vector<Path> exits_;
 };
 
-void copy_assigned_parameters(Module& module, Function& function) {
-  const Registers registers(function);
-  const auto written = written_variables(scope(function.body));
-  Substitution copies;
-  Block body;
-  for (Variable* parameter : function.parameters) {
-    if (!written.contains(parameter) && !registers.is_address_taken(parameter)) continue;
-    body.push_back(declare(module.copy_variable(*parameter), ref(parameter)));
-    copies[parameter] = body.back().target;
-  }
-  if (copies.empty()) return;
-  rewrite_exprs(function.body, [&](const ExprPtr& e) { return e->op == Op::Variable ? substitute(e, copies) : e; });
-  append(body, std::move(function.body));
-  function.body = std::move(body);
-}
-
 /// The private variable that `stmt` does nothing but set, or null.
 const Variable* only_effect(const Stmt& stmt) {
   if (stmt.kind != StmtKind::Assign && stmt.kind != StmtKind::Declare) return nullptr;
   const Variable* variable = place_root(*stmt.target).variable;
   return variable != nullptr && variable->is_private() ? variable : nullptr;
-}
-
-void drop_unread(Function& function) {
-  std::unordered_map<const Variable*, std::vector<const Stmt*>> setters;
-  std::vector<const Stmt*> needed;
-  visit(function.body, [&](const Stmt& stmt) {
-    const Variable* variable = only_effect(stmt);
-    (variable != nullptr ? setters[variable] : needed).push_back(&stmt);
-  });
-  while (!needed.empty()) {
-    const Stmt& stmt = *needed.back();
-    needed.pop_back();
-    for_each_operand(stmt, [&](const ExprPtr& operand) {
-      visit(operand, [&](const ExprPtr& expr) {
-        if (const auto node = setters.extract(expr->variable))
-          needed.insert(needed.end(), node.mapped().begin(), node.mapped().end());
-      });
-    });
-  }
-  expand(function.body, [&](Stmt stmt, Block& out) {
-    if (!setters.contains(only_effect(stmt))) out.push_back(std::move(stmt));
-  });
 }
 
 /// For each register, the first statement that mentions it in the innermost block that holds all mentions.
@@ -254,6 +216,44 @@ void undeclare(Function& function, const Registers& registers, bool zero_by_defa
 }
 
 }  // namespace
+
+void copy_assigned_parameters(Module& module, Function& function) {
+  const Registers registers(function);
+  const auto written = written_variables(scope(function.body));
+  Substitution copies;
+  Block body;
+  for (Variable* parameter : function.parameters) {
+    if (!written.contains(parameter) && !registers.is_address_taken(parameter)) continue;
+    body.push_back(declare(module.copy_variable(*parameter), ref(parameter)));
+    copies[parameter] = body.back().target;
+  }
+  if (copies.empty()) return;
+  rewrite_exprs(function.body, [&](const ExprPtr& e) { return e->op == Op::Variable ? substitute(e, copies) : e; });
+  append(body, std::move(function.body));
+  function.body = std::move(body);
+}
+
+void drop_unread(Function& function) {
+  std::unordered_map<const Variable*, std::vector<const Stmt*>> setters;
+  std::vector<const Stmt*> needed;
+  visit(function.body, [&](const Stmt& stmt) {
+    const Variable* variable = only_effect(stmt);
+    (variable != nullptr ? setters[variable] : needed).push_back(&stmt);
+  });
+  while (!needed.empty()) {
+    const Stmt& stmt = *needed.back();
+    needed.pop_back();
+    for_each_operand(stmt, [&](const ExprPtr& operand) {
+      visit(operand, [&](const ExprPtr& expr) {
+        if (const auto node = setters.extract(expr->variable))
+          needed.insert(needed.end(), node.mapped().begin(), node.mapped().end());
+      });
+    });
+  }
+  expand(function.body, [&](Stmt stmt, Block& out) {
+    if (!setters.contains(only_effect(stmt))) out.push_back(std::move(stmt));
+  });
+}
 
 void place_declarations(Function& function) {
   const Registers registers(function);

@@ -9,7 +9,13 @@ namespace kernport {
 /// Parameters are never assigned afterwards. The function has no jumps but Break.
 void rename_registers(ir::Module& module, ir::Function& function);
 
-/// Only the last step: moves the declaration of each register to the innermost block that holds all its uses.
+/// The first of its steps: gives each parameter that is written, or has its address taken, a variable to stand for it.
+void copy_assigned_parameters(ir::Module& module, ir::Function& function);
+
+/// Drops the private variables that nothing with an effect depends on.
+void drop_unread(ir::Function& function);
+
+/// The last of its steps: moves the declaration of each register to the innermost block that holds all its uses.
 /// No register may be read before it is assigned.
 void place_declarations(ir::Function& function);
 

@@ -1,5 +1,5 @@
 # `kernport` links no LLVM, so that it can be copied to a machine without it. What needs Clang is in libexec.
-add_executable(kernport kernport.cpp)
+add_executable(kernport kernport.cpp translate_command.cpp)
 target_link_libraries(kernport PRIVATE kernport_options kernport_harness CLI11::CLI11)
 set_target_properties(kernport PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${KERNPORT_BIN_DIR})
 
@@ -8,3 +8,8 @@ kernport_library(kernport_driver_commands SOURCES devices.cpp driver_commands.cp
 target_link_libraries(kernport PRIVATE kernport_driver_commands)
 kernport_test(driver_commands_test SOURCES driver_commands_test.cpp LINK kernport_protocol
               DEPENDS kernport kernport_opencl)
+
+add_executable(kernport-translate output_files.cpp translate.cpp)
+target_link_libraries(kernport-translate PRIVATE kernport_frontend kernport_openmp CLI11::CLI11)
+set_target_properties(kernport-translate PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${KERNPORT_LIBEXEC_DIR})
+add_dependencies(kernport kernport-translate)

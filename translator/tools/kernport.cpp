@@ -5,11 +5,13 @@
 
 #include "harness/commands/commands.h"
 #include "translator/tools/driver_commands.h"
+#include "translator/tools/translate_command.h"
 
 int main(int argc, char** argv) {
   CLI::App app("Translates GPU kernels, runs them on CPUs, and tests their portability.", "kernport");
   app.set_version_flag("--version", "kernport " KERNPORT_VERSION);
   app.require_subcommand(1);
+  kernport::add_translate_command(app);
   kernport::add_driver_commands(app);
   kernport::harness::add_commands(app);
 

@@ -31,6 +31,7 @@ struct Launch {
   Range range;
   /// A pointer to each argument's value. That of a `local` pointer is a size_t, its size in bytes.
   void* const* arguments = nullptr;
+  char* globals = nullptr;  // the program's `global` variables
 };
 
 /// How a launch divides into tasks, which any threads may run. They start in rising order.
@@ -45,6 +46,9 @@ struct KernelCode {
   Facts assumes;
   Plan (*plan)(const Launch&) = nullptr;
   void (*run)(const Launch&, size_t first_task, size_t end_task, char* scratch) = nullptr;
+  /// Launch::globals has this size, kScratchAlignment and one layout for all kernels of a program.
+  size_t globals_bytes = 0;
+  void (*initialize_globals)(char*) = nullptr;
 };
 
 }  // namespace kernport

@@ -17,6 +17,7 @@ struct KernelEntry {
   const char* name;
   const KernelCode* versions;
   size_t version_count;
+  char* (*globals)();  // null if the program has no `global` variables
 };
 
 enum class Status {
@@ -93,6 +94,7 @@ class Scratch {
       scratch.block_ = static_cast<char*>(__builtin_malloc(bytes + kScratchAlignment));
       scratch.bytes_ = bytes;
     }
+    if (scratch.block_ == nullptr) return nullptr;
     return scratch.block_ + -reinterpret_cast<size_t>(scratch.block_) % kScratchAlignment;
   }
 
@@ -109,60 +111,100 @@ struct alignas(64) Share {
 
 }  // namespace detail
 
-/// False when no thread could get its scratch memory; then nothing has run.
-inline bool run_tasks(const KernelCode& code, const Launch& launch) {
-  constexpr size_t kMaxShares = 256;
-  constexpr size_t kStepsPerShare = 16;
-  const Plan plan = code.plan(launch);
-  if (plan.tasks == 0) return true;
-  size_t threads = plan.is_light || plan.tasks == 1 ? 1 : detail::max_threads();
-  if (threads == 1) {
-    char* scratch = detail::Scratch::of_this_thread(plan.scratch_bytes);
-    if (scratch != nullptr) code.run(launch, 0, plan.tasks, scratch);
-    return scratch != nullptr;
+/// One launch of a kernel. Every thread of a parallel region calls run_groups().
+class Job {
+ public:
+  Job(const KernelCode& code, const Launch& launch) : launch_(launch) { prepare(code); }
+
+  /// Takes the first version of `kernel` that fits. A local size of 0 lets Kernport choose.
+  Job(const KernelEntry& kernel, const Launch& launch, const BufferSpan* buffers, size_t buffer_count)
+      : launch_(launch) {
+    if (kernel.globals != nullptr) launch_.globals = kernel.globals();
+    if (!settle_range(kernel.versions[0].assumes)) return;
+    const Facts facts = observe(launch_.range, buffers, buffer_count);
+    for (size_t i = 0; i < kernel.version_count && code_ == nullptr; ++i) {
+      if (satisfies(facts, kernel.versions[i].assumes)) prepare(kernel.versions[i]);
+    }
   }
 
-  if (threads > kMaxShares) threads = kMaxShares;
-  detail::Share shares[kMaxShares];
-  for (size_t i = 0; i < threads; ++i) shares[i] = {plan.tasks * i / threads, plan.tasks * (i + 1) / threads};
-  const size_t step = plan.tasks / (threads * kStepsPerShare) + 1;
-#pragma omp parallel
-  {
-    char* scratch = detail::Scratch::of_this_thread(plan.scratch_bytes);
+  bool wants_threads() const { return share_count_ > 1; }
+
+  void run_groups() {
+    if (share_count_ == 0) return;
+    char* scratch = detail::Scratch::of_this_thread(plan_.scratch_bytes);
+    const size_t own = wants_threads() ? detail::thread_number() : 0;
     // A thread that has finished its own share helps with the others.
-    for (size_t turn = 0; scratch != nullptr && turn < threads; ++turn) {
-      detail::Share& share = shares[(detail::thread_number() + turn) % threads];
-      for (size_t first = 0; (first = __atomic_fetch_add(&share.next, step, __ATOMIC_RELAXED)) < share.end;) {
-        code.run(launch, first, first + step < share.end ? first + step : share.end, scratch);
+    for (size_t turn = 0; scratch != nullptr && turn < share_count_; ++turn) {
+      detail::Share& share = shares_[(own + turn) % share_count_];
+      for (size_t first = 0; (first = __atomic_fetch_add(&share.next, step_, __ATOMIC_RELAXED)) < share.end;) {
+        code_->run(launch_, first, first + step_ < share.end ? first + step_ : share.end, scratch);
       }
     }
   }
-  return shares[0].next != 0;
-}
 
-/// Runs the first version of `kernel` that fits. A local size of 0 in `range` lets Kernport choose.
-inline Status launch(const KernelEntry& kernel, Range range, void* const* arguments, const BufferSpan* buffers,
-                     size_t buffer_count) {
-  if (range.dimensions < 1 || range.dimensions > 3) return Status::BadRange;
-  if (range.local[0] == 0) {
-    const Facts& preferred = kernel.versions[0].assumes;
-    bool fits = preferred.local[0] != 0;
-    for (int d = 0; d < 3; ++d) {
-      range.local[d] = preferred.local[d];
-      fits = fits && range.global[d] % range.local[d] == 0;
+  /// Unless it is Ok, nothing has run.
+  Status status() const {
+    if (code_ == nullptr) return Status::BadRange;
+    return share_count_ == 0 || shares_[0].next != 0 ? Status::Ok : Status::OutOfMemory;
+  }
+
+  Status run() {
+    if (wants_threads()) {
+#pragma omp parallel
+      run_groups();
+    } else {
+      run_groups();
     }
-    if (!fits) choose_local_size(range);
+    return status();
   }
-  for (const size_t size : range.local) {
-    if (size == 0 || size > kMaxGroupSize) return Status::BadRange;
+
+ private:
+  static constexpr size_t kMaxShares = 256;
+  static constexpr size_t kStepsPerShare = 16;
+
+  bool settle_range(const Facts& preferred) {
+    Range& range = launch_.range;
+    if (range.local[0] == 0) {
+      bool fits = preferred.local[0] != 0;
+      for (int d = 0; d < 3; ++d) {
+        range.local[d] = preferred.local[d];
+        fits = fits && range.global[d] % range.local[d] == 0;
+      }
+      if (!fits) choose_local_size(range);
+    }
+    for (const size_t size : range.local) {
+      if (size == 0 || size > kMaxGroupSize) return false;
+    }
+    return range.dimensions >= 1 && range.dimensions <= 3 &&
+           range.local[0] * range.local[1] * range.local[2] <= kMaxGroupSize;
   }
-  if (range.local[0] * range.local[1] * range.local[2] > kMaxGroupSize) return Status::BadRange;
-  const Facts facts = observe(range, buffers, buffer_count);
-  for (size_t i = 0; i < kernel.version_count; ++i) {
-    if (!satisfies(facts, kernel.versions[i].assumes)) continue;
-    return run_tasks(kernel.versions[i], {range, arguments}) ? Status::Ok : Status::OutOfMemory;
+
+  void prepare(const KernelCode& code) {
+    code_ = &code;
+    plan_ = code.plan(launch_);
+    if (plan_.tasks == 0) return;
+    share_count_ = plan_.is_light || plan_.tasks == 1 ? 1 : detail::max_threads();
+    if (share_count_ > kMaxShares) share_count_ = kMaxShares;
+    for (size_t i = 0; i < share_count_; ++i) {
+      shares_[i] = {plan_.tasks * i / share_count_, plan_.tasks * (i + 1) / share_count_};
+    }
+    step_ = wants_threads() ? plan_.tasks / (share_count_ * kStepsPerShare) + 1 : plan_.tasks;
   }
-  return Status::BadRange;
+
+  detail::Share shares_[kMaxShares];
+  Launch launch_;
+  const KernelCode* code_ = nullptr;
+  Plan plan_;
+  size_t share_count_ = 0;
+  size_t step_ = 0;
+};
+
+/// False when no thread could get its scratch memory; then nothing has run.
+inline bool run_tasks(const KernelCode& code, const Launch& launch) { return Job(code, launch).run() == Status::Ok; }
+
+inline Status launch(const KernelEntry& kernel, const Range& range, void* const* arguments, const BufferSpan* buffers,
+                     size_t buffer_count) {
+  return Job(kernel, {range, arguments}, buffers, buffer_count).run();
 }
 
 }  // namespace kernport

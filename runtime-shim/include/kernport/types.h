@@ -3,6 +3,7 @@
 
 namespace kernport {
 
+inline namespace numbers {
 // Kernels read memory as any type they like, so everything that a pointer points to may alias.
 using i8 __attribute__((may_alias)) = signed char;
 using u8 __attribute__((may_alias)) = unsigned char;
@@ -15,6 +16,7 @@ using u64 __attribute__((may_alias)) = unsigned long;
 using f16 __attribute__((may_alias)) = _Float16;
 using f32 __attribute__((may_alias)) = float;
 using f64 __attribute__((may_alias)) = double;
+}  // namespace numbers
 
 /// The storage of an OpenCL vector. The translator turns vector arithmetic into arithmetic on `s`.
 template <class T, int N>

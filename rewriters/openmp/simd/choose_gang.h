@@ -1,0 +1,17 @@
+#pragma once
+
+#include <optional>
+
+#include "kernport/abi.h"
+#include "rewriters/openmp/simd/gang.h"
+
+namespace kernport::openmp {
+
+/// Whether the kernel can tell how its work-items are grouped. If not, any grouping gives the same result.
+bool sees_groups(const ir::Function& kernel);
+
+/// Puts the lanes along the dimension that needs the fewest gathers, and makes the gang as large as the registers
+/// allow. There is none for a kernel with sub-group operations whose rows may not be whole sub-groups.
+std::optional<Gang> choose_gang(const ir::Function& kernel, const Facts& facts);
+
+}  // namespace kernport::openmp
