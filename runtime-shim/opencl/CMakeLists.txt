@@ -1,4 +1,5 @@
-find_library(KERNPORT_OPENMP_LIBRARY omp HINTS ${LLVM_LIBRARY_DIR} REQUIRED)
+cmake_path(GET KERNPORT_CLANG_LIBRARY PARENT_PATH llvm_libraries)
+find_library(KERNPORT_OPENMP_LIBRARY omp HINTS ${llvm_libraries} REQUIRED)
 
 # What the driver and the compiler that it starts share.
 kernport_library(kernport_protocol SOURCES compiler/digest.cpp compiler/file.cpp compiler/protocol.cpp
@@ -25,6 +26,7 @@ set_target_properties(kernport_opencl PROPERTIES OUTPUT_NAME kernport-opencl LIB
 file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/etc/OpenCL/vendors/kernport.icd CONTENT "$<TARGET_FILE:kernport_opencl>\n")
 
 kernport_test(driver_test
-  SOURCES api/memory_test.cpp api/queue_test.cpp compiler/cache_test.cpp compiler/options_test.cpp
+  SOURCES api/launch_test.cpp api/memory_test.cpp api/program_test.cpp api/queue_test.cpp compiler/cache_test.cpp
+          compiler/options_test.cpp process_test.cpp
   LINK kernport_compiler_client kernport_opencl_api OpenCL
   DEPENDS kernport_opencl)

@@ -1,7 +1,7 @@
 // The three functions that the library exports. The ICD loader reaches all others through the dispatch table.
 #include <string_view>
 
-#include "runtime-shim/opencl/api/entry.h"
+#include "runtime-shim/opencl/api/platform.h"
 
 namespace kernport::opencl {
 namespace {
@@ -30,8 +30,8 @@ const cl_icd_dispatch& filled_table() {
       add(dispatch_table);
     }
     dispatch_table.clGetExtensionFunctionAddress = find_function;
-    dispatch_table.clGetExtensionFunctionAddressForPlatform = [](cl_platform_id, const char* name) {
-      return find_function(name);
+    dispatch_table.clGetExtensionFunctionAddressForPlatform = [](cl_platform_id platform, const char* name) {
+      return platform == &Platform::instance() ? find_function(name) : nullptr;
     };
     return dispatch_table;
   }();

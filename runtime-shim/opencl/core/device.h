@@ -17,6 +17,11 @@ namespace kernport::opencl {
 inline constexpr size_t kBufferAlignment = 128;
 inline constexpr size_t kPreferredGroupMultiple = 64;
 
+/// Storage for values of any type.
+struct alignas(kBufferAlignment) Block {
+  char bytes[kBufferAlignment];
+};
+
 struct DeviceProperties {
   std::string name;
   cl_device_type type = CL_DEVICE_TYPE_CPU;

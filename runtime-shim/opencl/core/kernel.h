@@ -21,9 +21,6 @@ class Arguments {
   std::shared_ptr<const Dispatch> bind(const Range& range) const;
 
  private:
-  struct alignas(kBufferAlignment) Block {
-    char bytes[kBufferAlignment];
-  };
   struct Slot {
     size_t offset = 0;  // in values_
     bool is_set = false;

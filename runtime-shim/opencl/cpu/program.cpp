@@ -15,17 +15,41 @@ namespace {
 constexpr size_t kMaxSizedVersions = 4;
 constexpr float kBriefSeconds = 200e-6F;
 
+/// The program's `global` variables, which all versions of all its kernels share.
+class Globals {
+ public:
+  void initialize_once(const std::shared_ptr<const LoadedCode>& loaded) {
+    std::call_once(once_, [&] {
+      const KernelCode& code = loaded->code();
+      if (code.globals_bytes == 0) return;
+      blocks_.resize(code.globals_bytes / sizeof(Block) + 1);
+      code.initialize_globals(data());
+      initializer_ = loaded;
+    });
+  }
+  char* data() { return reinterpret_cast<char*>(blocks_.data()); }
+
+ private:
+  std::once_flag once_;
+  std::vector<Block> blocks_;
+  std::shared_ptr<const LoadedCode> initializer_;  // the variables may point to its constants
+};
+
 struct Version {
-  Version(const CodeRequest& request, const std::string& machine) : offered(request.facts), loaded(request, machine) {}
+  Version(const CodeRequest& request, const std::string& machine, std::shared_ptr<Globals> globals)
+      : offered(request.facts), loaded(std::make_shared<LoadedCode>(request, machine)), globals(std::move(globals)) {
+    this->globals->initialize_once(loaded);
+  }
 
   /// Whether it is right for a launch, and compiling it again with the facts that are `on_offer` would gain nothing.
   bool serves(const Facts& observed, const Facts& on_offer) const {
-    return satisfies(observed, loaded.code().assumes) && offered.disjoint >= on_offer.disjoint &&
+    return satisfies(observed, loaded->code().assumes) && offered.disjoint >= on_offer.disjoint &&
            offered.narrow >= on_offer.narrow && (offered.local[0] != 0 || on_offer.local[0] == 0);
   }
 
   const Facts offered;
-  const LoadedCode loaded;
+  const std::shared_ptr<const LoadedCode> loaded;
+  const std::shared_ptr<Globals> globals;
   std::atomic<float> seconds_per_item = 1;  // at the last launch
 };
 
@@ -57,7 +81,8 @@ class CpuProgram : public DeviceProgram {
     const bool is_brief = items * version->seconds_per_item.load(std::memory_order_relaxed) < kBriefSeconds;
     return {[version = std::move(version), dispatch = std::move(dispatch), items, prints = program_->prints] {
               const auto start = std::chrono::steady_clock::now();
-              if (!run_in_parallel(version->loaded.code(), {dispatch->range, dispatch->arguments.data()})) {
+              if (!run_in_parallel(version->loaded->code(),
+                                   {dispatch->range, dispatch->arguments.data(), version->globals->data()})) {
                 throw ApiError{CL_OUT_OF_RESOURCES, "no memory is left for a kernel's private and local variables"};
               }
               const std::chrono::duration<float> elapsed = std::chrono::steady_clock::now() - start;
@@ -85,9 +110,9 @@ class CpuProgram : public DeviceProgram {
 
     const CodeRequest request{program_->units, program_->kernels[kernel].name, on_offer, wants_serial_lowering(),
                               setting("KERNPORT_CPU", "native")};
-    auto version = std::make_shared<Version>(request, machine_);
+    auto version = std::make_shared<Version>(request, machine_, globals_);
     // Versions that assume a local size come first: they are the faster ones.
-    const bool is_sized = version->loaded.code().assumes.local[0] != 0;
+    const bool is_sized = version->loaded->code().assumes.local[0] != 0;
     versions.sized_count += is_sized;
     versions.list.insert(is_sized ? versions.list.begin() : versions.list.end(), version);
     return version;
@@ -95,6 +120,7 @@ class CpuProgram : public DeviceProgram {
 
   const std::shared_ptr<const LinkedProgram> program_;
   const std::string machine_;
+  const std::shared_ptr<Globals> globals_ = std::make_shared<Globals>();
   std::vector<Versions> kernels_;
 };
 

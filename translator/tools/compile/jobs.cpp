@@ -1,0 +1,71 @@
+#include "translator/tools/compile/jobs.h"
+
+#include <cstdlib>
+#include <fstream>
+
+#include "rewriters/openmp/rewriter.h"
+#include "translator/frontend/preprocess.h"
+#include "translator/tools/compile/includes.h"
+#include "translator/tools/compile/shared_object.h"
+#include "translator/tools/compile/signature.h"
+
+namespace kernport::opencl {
+namespace {
+
+ir::Module read_units(const std::vector<Unit>& units, std::string& warnings) {
+  std::vector<SourceUnit> sources;
+  sources.reserve(units.size());
+  for (const Unit& unit : units) sources.push_back({unit.name, unit.text, unit.options});
+  return read_opencl(sources, warnings);
+}
+
+void freeze(Unit& unit, const std::vector<Header>& headers, BuildReply& reply) {
+  const HeaderFolder folder(headers);
+  const IncludeWatch watch;
+  std::string ignored;  // parsing gives the same warnings again
+  try {
+    unit.text = folder.without_path(preprocess_opencl({unit.name, unit.text, folder.first_in(unit.options)}, ignored));
+  } catch (const SourceError& error) {
+    throw SourceError(folder.without_path(error.what()));
+  }
+  unit.is_frozen = true;
+  reply.is_repeatable &= watch.list_dependencies(unit, reply.dependencies);
+}
+
+}  // namespace
+
+BuildReply build(const BuildRequest& request) {
+  BuildReply reply{.program = {request.units}, .is_repeatable = true};
+  try {
+    for (Unit& unit : reply.program.units) {
+      if (!unit.is_frozen) freeze(unit, request.headers, reply);
+      if (!request.links) check_opencl({unit.name, unit.text, unit.options}, reply.log);
+    }
+    if (request.links) {
+      ir::Module module = read_units(reply.program.units, reply.log);
+      describe(module, reply.program);
+      openmp::check_supported(std::move(module));
+    }
+    reply.succeeded = true;
+  } catch (const std::exception& error) {
+    reply.log += error.what() + std::string("\n");
+  }
+  return reply;
+}
+
+CodeReply generate_code(const CodeRequest& request) {
+  try {
+    std::string warnings;
+    const std::string source =
+        openmp::write_loadable(read_units(request.units, warnings), request.kernel, request.facts,
+                               request.serial ? openmp::Lowering::Serial : openmp::Lowering::Simd);
+    if (const char* folder = std::getenv("KERNPORT_DUMP_DIR")) {
+      std::ofstream(std::string(folder) + "/" + request.kernel + ".cpp") << source;
+    }
+    return {.shared_object = compile_shared_object(source, request.cpu)};
+  } catch (const std::exception& error) {
+    return {.error = error.what()};
+  }
+}
+
+}  // namespace kernport::opencl

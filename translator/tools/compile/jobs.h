@@ -1,0 +1,11 @@
+#pragma once
+
+#include "runtime-shim/opencl/compiler/protocol.h"
+
+namespace kernport::opencl {
+
+// Both report a failure in the reply.
+BuildReply build(const BuildRequest& request);
+CodeReply generate_code(const CodeRequest& request);
+
+}  // namespace kernport::opencl

@@ -1,0 +1,92 @@
+#include "translator/tools/compile/shared_object.h"
+
+#include <clang/CodeGen/CodeGenAction.h>
+#include <clang/Driver/CreateInvocationFromArgs.h>
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/TextDiagnosticPrinter.h>
+#include <clang/Lex/PreprocessorOptions.h>
+#include <lld/Common/Driver.h>
+#include <llvm/Support/TargetSelect.h>
+#include <llvm/Support/VirtualFileSystem.h>
+#include <unistd.h>
+
+#include <filesystem>
+
+#include "runtime-shim/opencl/compiler/file.h"
+#include "translator/ir/diagnostics.h"
+
+LLD_HAS_DRIVER(elf)
+
+namespace kernport::opencl {
+namespace {
+
+constexpr const char* kSourceName = "kernel.cpp";
+
+std::string include_folder() {
+  return (std::filesystem::read_symlink("/proc/self/exe").parent_path() / "../../include").lexically_normal();
+}
+
+std::string compile(const std::string& source, const std::string& cpu) {
+  llvm::InitializeNativeTarget();
+  llvm::InitializeNativeTargetAsmPrinter();
+  llvm::InitializeNativeTargetAsmParser();
+
+  std::string messages;
+  llvm::raw_string_ostream stream(messages);
+  clang::DiagnosticOptions style;
+  clang::TextDiagnosticPrinter printer(stream, style);
+
+  const std::string march = "-march=" + cpu;
+  const std::string includes = "-I" + include_folder();
+  clang::CreateInvocationOptions options;
+  options.Diags = clang::CompilerInstance::createDiagnostics(*llvm::vfs::getRealFileSystem(), style, &printer, false);
+  // clang-format off
+  std::shared_ptr<clang::CompilerInvocation> invocation = clang::createInvocation({
+      KERNPORT_LLVM_BIN_DIR "/clang++", "-std=c++17", "-O3", march.c_str(), "-mprefer-vector-width=512",
+      "-fopenmp-simd", "-fno-math-errno", "-fno-trapping-math", "-ffp-contract=off", "-fno-exceptions", "-fno-rtti",
+      "-fPIC", "-fno-semantic-interposition", "-fvisibility-inlines-hidden", "-fstack-clash-protection",
+      "-fbracket-depth=4096", "-fno-caret-diagnostics", "-w", "-DKERNPORT_SLEEF", includes.c_str(), kSourceName}, options);
+  // clang-format on
+  if (!invocation) throw std::runtime_error(messages);
+  invocation->getPreprocessorOpts().addRemappedFile(kSourceName, llvm::MemoryBuffer::getMemBuffer(source).release());
+  invocation->getFrontendOpts().DisableFree = true;
+  invocation->getCodeGenOpts().DisableFree = true;
+
+  clang::CompilerInstance compiler(invocation);
+  compiler.createVirtualFileSystem();
+  compiler.createDiagnostics(&printer, false);
+  llvm::SmallString<0> object;
+  compiler.setOutputStream(std::make_unique<llvm::raw_svector_ostream>(object));
+  clang::EmitObjAction action;
+  if (!compiler.ExecuteAction(action)) throw InternalError("the generated C++ does not compile:\n" + messages);
+  return object.str().str();
+}
+
+std::string link(const std::string& object) {
+  const File input = File::in_memory(object);
+  const File output = File::in_memory();
+  const std::string input_path = input.path();
+  // lld replaces the file that it is told to write, so a file in memory has to be its standard output.
+  const File own_output(dup(STDOUT_FILENO));
+  dup2(output.descriptor(), STDOUT_FILENO);
+  std::string messages;
+  llvm::raw_string_ostream stream(messages);
+  // clang-format off
+  const bool linked = lld::elf::link({
+      "ld.lld", "-shared", "-Bsymbolic", "-z", "defs", "--eh-frame-hdr", "--threads=1",
+      "-o", "-", input_path.c_str(), "--as-needed", "-L" KERNPORT_SYSTEM_LIBRARY_DIR,
+      KERNPORT_SLEEF_LIBRARY, "-l:libm.so.6", "-l:libgcc_s.so.1", "-lc"}, stream, stream, false, false);
+  // clang-format on
+  llvm::outs().flush();
+  dup2(own_output.descriptor(), STDOUT_FILENO);
+  if (!linked) throw InternalError("the generated code does not link:\n" + messages);
+  return output.read().value();
+}
+
+}  // namespace
+
+std::string compile_shared_object(const std::string& source, const std::string& cpu) {
+  return link(compile(source, cpu));
+}
+
+}  // namespace kernport::opencl

@@ -1,0 +1,10 @@
+#pragma once
+
+#include <string>
+
+namespace kernport::opencl {
+
+/// Compiles and links generated C++ within this process, for `cpu` as -march takes it. Returns the library's bytes.
+std::string compile_shared_object(const std::string& source, const std::string& cpu);
+
+}  // namespace kernport::opencl
