@@ -385,7 +385,8 @@ ExprPtr ExprReader::dispatch(const clang::Expr& expr) {
   }
   if (const auto* e = dyn_cast<clang::CXXBoolLiteralExpr>(&expr)) return constant(type_of(expr), e->getValue() ? 1 : 0);
   if (isa<clang::ImplicitValueInitExpr>(expr)) return zero(type_of(expr));
-  if (const auto* e = dyn_cast<clang::ConstantExpr>(&expr)) return read(*e->getSubExpr());
+  if (const auto* e = dyn_cast<clang::FullExpr>(&expr)) return read(*e->getSubExpr());
+  if (const auto* e = dyn_cast<clang::MaterializeTemporaryExpr>(&expr)) return materialize(read(*e->getSubExpr()));
   if (const auto* e = dyn_cast<clang::DeclRefExpr>(&expr)) return read_reference(*e);
   if (const auto* e = dyn_cast<clang::CastExpr>(&expr)) return read_cast(*e);
   if (const auto* e = dyn_cast<clang::UnaryOperator>(&expr)) return read_unary(*e);

@@ -79,7 +79,7 @@ class FilePrinter {
     std::string text =
         fmt::format("#include \"{}.h\"\n\n{}{}namespace {} {{\nnamespace {{\n\n", stem, includes(), kQuiet, space);
     text += definitions();
-    const std::string globals = program_.initialize_globals ? names_.take("program_variables") : "nullptr";
+    const std::string globals = names_.take("program_variables");
     if (program_.initialize_globals) text += globals_accessor(globals);
     std::string entries;
     for (const Program::Kernel& kernel : program_.kernels) {
@@ -87,14 +87,22 @@ class FilePrinter {
       text += fmt::format("constexpr kp::KernelCode {}[] = {{\n", versions);
       for (const Version& version : kernel.versions) text += "    " + code(version) + ",\n";
       text += "};\n\n";
-      entries +=
-          fmt::format("    {{\"{}\", {}, {}, {}}},\n", kernel.source->name, versions, kernel.versions.size(), globals);
+      entries += fmt::format("    {{\"{}\", {}::{}, {}, {}}},\n", kernel.source->name, space, versions,
+                             kernel.versions.size(), program_.initialize_globals ? space + "::" + globals : "nullptr");
     }
     const std::string table = "kernport_kernels_" + to_identifier(stem);
-    text += fmt::format(
-        "}}  // namespace\n\n// For callers that know a kernel only by its name.\nextern \"C\" const kp::KernelEntry "
-        "{}[] = {{\n{}    {{}},\n}};\n\n",
-        table, entries);
+    text += fmt::format(R"(}}  // namespace
+}}  // namespace {0}
+
+// For callers that know a kernel only by its name.
+extern "C" const kernport::KernelEntry {1}[] = {{
+{2}    {{}},
+}};
+
+namespace {0} {{
+
+)",
+                        space, table, entries);
     for (size_t i = 0; i < program_.kernels.size(); ++i)
       text += launch_function(program_.kernels[i], fmt::format("{}[{}]", table, i));
     return text + "}  // namespace " + space + "\n";
