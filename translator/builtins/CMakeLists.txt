@@ -11,3 +11,5 @@ if(KERNPORT_TESTS)
                                              -fsanitize=undefined,float-cast-overflow
                                              -fno-sanitize=vptr -fsanitize-undefined-trap-on-error)
 endif()
+
+kernport_test(expand_test SOURCES expand_test.cpp LINK kernport_opencl_api OpenCL DEPENDS kernport_opencl)
