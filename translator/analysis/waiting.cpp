@@ -104,10 +104,16 @@ LoopExit classify_exit(const Stmt& loop) {
     result = std::max(result, is_retry_test(loop, test, ends_on) ? LoopExit::Retries : LoopExit::Waits);
   };
   consider(loop.value, false);
-  visit(loop, [&](const Stmt& stmt) {
-    if (stmt.kind == StmtKind::If && jumps_out(stmt, StmtKind::Break))
-      consider(stmt.value, jumps_out(stmt.body, StmtKind::Break));
-  });
+  const std::function<void(const Block&)> consider_breaks = [&](const Block& block) {
+    for (const Stmt& stmt : block) {
+      if (!jumps_out(stmt, StmtKind::Break)) continue;
+      if (stmt.kind == StmtKind::If) consider(stmt.value, jumps_out(stmt.body, StmtKind::Break));
+      consider_breaks(stmt.body);
+      consider_breaks(stmt.other);
+    }
+  };
+  consider_breaks(loop.body);
+  consider_breaks(loop.other);
   return result;
 }
 

@@ -16,15 +16,10 @@ namespace {
 
 size_t round_up(size_t value, size_t step) { return (value + step - 1) / step * step; }
 
-bool has_natural_layout(TypePtr record) {
-  size_t end = 0;
-  size_t alignment = 1;
-  for (const Field& field : record->fields) {
-    if (field.offset != (record->is_union ? 0 : round_up(end, field.type->alignment))) return false;
-    end = std::max(end, field.offset + field.type->size);
-    alignment = std::max(alignment, field.type->alignment);
-  }
-  return record->alignment >= alignment && record->size == round_up(end, record->alignment);
+bool is_packed(TypePtr record) {
+  return std::ranges::any_of(record->fields, [&](const Field& field) {
+    return field.offset % field.type->alignment != 0 || record->alignment < field.type->alignment;
+  });
 }
 
 }  // namespace
@@ -100,7 +95,7 @@ std::string Declarations::declarator(TypePtr type, const std::string& name, bool
   std::string base = to_string(type);
   if (type->is_int() || type->is_float())
     base = fmt::format("{}{}", type->is_float() ? 'f' : type->is_signed ? 'i' : 'u', type->bits());
-  if (type->is_vector()) base = fmt::format("kp::vec<{}, {}>", this->type(type->element), type->count);
+  if (type->is_vector()) base = fmt::format("kp::vec<{}, {}>", template_argument(type->element), type->count);
   if (type->is_record()) base = names.of(type);
   if (type->is_opaque()) {
     if (type->name.starts_with("image")) return fmt::format("const kp::Image* {}{}", is_const ? "const " : "", name);
@@ -109,18 +104,25 @@ std::string Declarations::declarator(TypePtr type, const std::string& name, bool
   return fmt::format("{}{}{}{}", is_const ? "const " : "", base, name.empty() ? "" : " ", name);
 }
 
+std::string Declarations::template_argument(TypePtr type) const {
+  if (type->is_float()) return type->bits() == 16 ? "_Float16" : to_string(type);
+  if (!type->is_int()) return this->type(type);
+  return (!type->is_signed ? "unsigned " : type->bits() == 8 ? "signed " : "") + to_string(int_type(type->bits()));
+}
+
 std::string Declarations::define_record(TypePtr record) {
   const Names::Scope scope(names);
-  const bool is_natural = has_natural_layout(record);
+  const bool packed = is_packed(record);
   std::string text =
       fmt::format("{} __attribute__((may_alias, {}aligned({}))) {} {{\n", record->is_union ? "union" : "struct",
-                  is_natural ? "" : "packed, ", record->alignment, names.of(record));
+                  packed ? "packed, " : "", record->alignment, names.of(record));
   size_t end = 0;
   for (const Field& field : record->fields) {
     // Only an alignment can have left a gap, and the largest that the offset allows leaves the same one.
     const size_t alignment = std::min(record->alignment, size_t{1} << std::min(std::countr_zero(field.offset), 62));
-    const std::string gap =
-        is_natural || field.offset <= end ? "" : fmt::format(" __attribute__((aligned({})))", alignment);
+    const std::string gap = field.offset <= round_up(end, packed ? 1 : field.type->alignment)
+                                ? ""
+                                : fmt::format(" __attribute__((aligned({})))", alignment);
     text += fmt::format("  {}{};\n", declarator(field.type, names.add(&field, field.name)), gap);
     end = field.offset + field.type->size;
   }

@@ -25,6 +25,8 @@ class Declarations {
   std::string type(ir::TypePtr type) const { return declarator(type, ""); }
   /// As in "f32 (*name)[4]".
   std::string declarator(ir::TypePtr type, const std::string& name, bool is_const = false) const;
+  /// A number by the name that C++ has for it, since a template drops `may_alias`, with a warning.
+  std::string template_argument(ir::TypePtr type) const;
   const std::string& field(ir::TypePtr record, size_t position) const { return names.of(&record->fields[position]); }
   /// The declared constant that has the name and the value of `constant`, or null.
   const ir::Expr* named_constant(const ir::Expr& constant) const;

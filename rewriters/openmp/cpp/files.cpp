@@ -230,8 +230,10 @@ void run(const kp::Launch& launch, kp::size_t first_task, kp::size_t end_task, c
     for (const Variable* parameter : kernel.source->parameters) {
       const TypePtr type = parameter->type;
       std::string spelled = declarations_.type(type);
-      if (type->is_pointer())
-        spelled = "kp::Buffer<" + declarations_.declarator(type->element, "", is_read_only(type->pointee)) + ">";
+      if (type->is_pointer()) {
+        spelled = fmt::format("kp::Buffer<{}{}>", is_read_only(type->pointee) ? "const " : "",
+                              declarations_.template_argument(type->element));
+      }
       if (is_local_pointer(type)) spelled = "kp::LocalMemory";
       text += fmt::format(", {} {}", spelled, names_.add(parameter, parameter->name));
     }
