@@ -38,6 +38,7 @@ kernport_library(kernport_harness_backends
 
 kernport_library(kernport_harness_results
   SOURCES results/baseline.cpp results/junit.cpp results/results.cpp results/speedup.cpp results/text.cpp
+          results/tuning.cpp
   LINK kernport_harness_support fmt::fmt nlohmann_json::nlohmann_json pugixml::pugixml utf8cpp)
 
 kernport_library(kernport_harness_running
@@ -57,8 +58,15 @@ set_target_properties(kernport-record PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${KERN
 kernport_library(kernport_harness_record SOURCES record/case_writer.cpp record/program_copy.cpp record/signature.cpp
                  LINK kernport_harness_capture kernport_harness_cases)
 
+find_file(KERNPORT_CHART_JS chart.min.js PATHS /usr/share/javascript/chart.js REQUIRED DOC "Chart.js 3")
+kernport_library(kernport_harness_report
+  SOURCES report/csv.cpp report/html.cpp report/markdown.cpp report/metrics.cpp report/report.cpp report/svg.cpp
+  LINK kernport_harness_results)
+target_compile_definitions(kernport_harness_report PRIVATE KERNPORT_CHART_JS="${KERNPORT_CHART_JS}")
+kernport_embed(report/html.cpp harness/report/page.css harness/report/page.html harness/report/page.js ${KERNPORT_CHART_JS})
+
 kernport_library(kernport_harness
-  SOURCES commands/commands.cpp commands/console.cpp commands/record.cpp commands/run.cpp commands/suite_run.cpp
-          commands/test_and_bench.cpp
-  LINK kernport_harness_record kernport_harness_running CLI11::CLI11)
+  SOURCES commands/commands.cpp commands/console.cpp commands/record.cpp commands/report.cpp commands/run.cpp
+          commands/suite_run.cpp commands/test_and_bench.cpp commands/tune.cpp
+  LINK kernport_harness_record kernport_harness_report kernport_harness_running CLI11::CLI11)
 add_dependencies(kernport_harness kernport-record kernport-worker)

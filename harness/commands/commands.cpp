@@ -53,6 +53,8 @@ void add_suite_options(CLI::App& command, SuiteOptions& options, const std::stri
   command.add_option("paths", options.paths, "Case files, or folders to search (default: this one)")->type_name("PATH");
   add_list(command, "-f,--filter", options.filters, "PATTERN,...", "Only cases with this in their name")
       ->delimiter(',');
+  add_list(command, "-x,--exclude", options.exclusions, "PATTERN,...", "No cases with this in their name")
+      ->delimiter(',');
   add_text(command, "--size", options.size, "NAME", "The size of each case");
   add_text(command, "--shard", options.shard, "I/N", "Only every Nth case, starting with number I (from 1)");
   add_backend_options(command, options.backends);
@@ -106,6 +108,22 @@ void add_bench(CLI::App& app) {
   command.add_flag("--no-peaks", options.skips_peaks, "Leave the devices' peak rates out of the result file");
 }
 
+void add_tune(CLI::App& app) {
+  const auto [command, options] =
+      add_command(app, "tune", "Find each back end's best local size or parameters", tune_command);
+  add_suite_options(command, options, "large");
+  add_list(command, "--try", options.search, "NAME=NUMBER,...",
+           "Values of a parameter, in place of the case's \"tune\"");
+  add_timing_options(command, options.timing);
+}
+
+void add_report(CLI::App& app) {
+  const auto [command, options] =
+      add_command(app, "report", "Merge result files into HTML, Markdown and CSV", report_command);
+  command.add_option("paths", options.paths, "Result files, or folders of them")->required()->type_name("PATH");
+  add_text(command, "-o,--output", options.output_folder, "FOLDER", "Where the report goes");
+}
+
 void add_backends(CLI::App& app) {
   const auto [command, options] =
       add_command(app, "backends", "List the back ends that cases can run on", backends_command);
@@ -130,7 +148,9 @@ void add_commands(CLI::App& app) {
   add_run(app);
   add_test(app);
   add_bench(app);
+  add_tune(app);
   add_record(app);
+  add_report(app);
   add_backends(app);
 }
 

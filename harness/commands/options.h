@@ -29,6 +29,7 @@ struct RunOptions {
 struct SuiteOptions {
   std::vector<std::string> paths;
   std::vector<std::string> filters;
+  std::vector<std::string> exclusions;
   std::string size;
   std::string shard;
   BackendOptions backends;

@@ -78,9 +78,11 @@ void SuiteRun::choose_cases() {
     throw std::runtime_error("no case matches '" + filter + "'");
   }
   std::erase_if(found, [&](const CaseFile& file) {
-    return !options_.filters.empty() &&
-           std::ranges::none_of(options_.filters, [&](const std::string& filter) { return passes(filter, file); });
+    const auto names_it = [&](const std::string& filter) { return passes(filter, file); };
+    return (!options_.filters.empty() && std::ranges::none_of(options_.filters, names_it)) ||
+           std::ranges::any_of(options_.exclusions, names_it);
   });
+  if (found.empty()) throw std::runtime_error("every case is excluded");
   const auto [index, count] = parse_shard(options_.shard);
   for (size_t i = index; i < found.size(); i += count) cases_.push_back(found[i]);
 }
@@ -108,27 +110,13 @@ std::vector<Result> SuiteRun::run_case(
   progress_ = fmt::format("[{}/{}] {}", ++cases_started_, cases_.size(), file.name);
   show_progress(progress_);
   std::string size;
-  std::vector<Result> results;
-  const auto fail_everywhere = [&](const std::string& message, const std::string& log) {
-    for (const auto& backend : backends_) {
-      results.push_back(
-          {.backend = backend->info().name, .outcome = Outcome::CaseError, .message = message, .log = log});
-    }
-  };
-  try {
+  std::vector<Result> results = guarded([&] {
     const Case read = Case::read(file.path);
     size = read.choose_size(options_.size);
     if (!read.checks_something())
       throw Failure(Outcome::CaseError, "the case checks nothing; give it 'expect' or 'stdout'");
-    results = body(read, size);
-  } catch (const Interrupted&) {
-    throw;
-  } catch (const Failure& failure) {
-    fail_everywhere(failure.what(), failure.log);
-  } catch (const std::runtime_error& error) {
-    fail_everywhere(error.what(), "");
-  }
-
+    return body(read, size);
+  });
   for (Result& result : results) {
     result.name = file.name;
     result.size = size;
@@ -136,6 +124,23 @@ std::vector<Result> SuiteRun::run_case(
     file_.results.push_back(result);
   }
   save();
+  return results;
+}
+
+std::vector<Result> SuiteRun::guarded(const std::function<std::vector<Result>()>& work) const {
+  Result error{.outcome = Outcome::CaseError};
+  try {
+    return work();
+  } catch (const Interrupted&) {
+    throw;
+  } catch (const Failure& failure) {
+    error.message = failure.what();
+    error.log = failure.log;
+  } catch (const std::runtime_error& other) {
+    error.message = other.what();
+  }
+  std::vector<Result> results(backends_.size(), error);
+  for (size_t i = 0; i < results.size(); ++i) results[i].backend = backends_[i]->info().name;
   return results;
 }
 

@@ -26,6 +26,8 @@ class SuiteRun {
                                const std::function<std::vector<Result>(const Case&, const std::string&)>& body);
 
   // For use inside `body`.
+  /// What `work` returns; or, if it meets a mistake in the case, that error for each back end.
+  std::vector<Result> guarded(const std::function<std::vector<Result>()>& work) const;
   Problem make_problem(Workload workload) const;
   /// One result for each back end. They are timed too, if that is the purpose.
   std::vector<Result> run_everywhere(const Problem& problem) const;

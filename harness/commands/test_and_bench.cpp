@@ -39,14 +39,12 @@ class Summary {
   /// Returns the row's speed-up, as text.
   std::string add(const std::vector<Result>& results) {
     const bool is_complete = std::ranges::all_of(results, &Result::is_timed);
-    std::vector<const Result*> pointers;
-    for (size_t i = 0; i < results.size(); ++i) {
-      pointers.push_back(&results[i]);
-      if (!is_complete) continue;
+    for (size_t i = 0; is_complete && i < results.size(); ++i) {
       times_[i].push_back(results[i].median());
       builds_[i].push_back(std::max(results[i].total_build_seconds(), 1e-6));
     }
-    const std::optional<double> ratio = speedup(pointers, backends_.front(), backends_);
+    const std::optional<double> ratio =
+        speedup(results, backends_.front().name, rivals_of(backends_.front(), backends_));
     if (ratio) speedups_.push_back(*ratio);
     return ratio ? format_ratio(*ratio) : "-";
   }

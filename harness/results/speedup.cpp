@@ -5,19 +5,23 @@
 
 namespace kernport::harness {
 
-std::optional<double> speedup(const std::vector<const Result*>& results, const BackendRecord& subject,
-                              const std::vector<BackendRecord>& backends) {
+std::vector<std::string> rivals_of(const BackendRecord& subject, const std::vector<BackendRecord>& backends) {
   const bool only_outsiders = subject.is_kernport && !std::ranges::all_of(backends, &BackendRecord::is_kernport);
+  std::vector<std::string> rivals;
+  for (const BackendRecord& backend : backends) {
+    if (backend.name != subject.name && !(only_outsiders && backend.is_kernport)) rivals.push_back(backend.name);
+  }
+  return rivals;
+}
+
+std::optional<double> speedup(const std::vector<Result>& results, const std::string& subject,
+                              const std::vector<std::string>& rivals) {
   std::optional<double> own;
   std::optional<double> best;
-  for (const Result* result : results) {
-    const auto backend = std::ranges::find(backends, result->backend, &BackendRecord::name);
-    if (!result->is_timed() || backend == backends.end()) continue;
-    if (backend->name == subject.name) {
-      own = result->median();
-    } else if (!only_outsiders || !backend->is_kernport) {
-      best = std::min(best.value_or(INFINITY), result->median());
-    }
+  for (const Result& result : results) {
+    if (!result.is_timed()) continue;
+    if (result.backend == subject) own = result.median();
+    if (std::ranges::count(rivals, result.backend) != 0) best = std::min(best.value_or(INFINITY), result.median());
   }
   return own && best ? std::optional(*best / *own) : std::nullopt;
 }
