@@ -9,8 +9,10 @@ target_link_libraries(kernport PRIVATE kernport_driver_commands)
 kernport_test(driver_commands_test SOURCES driver_commands_test.cpp LINK kernport_protocol
               DEPENDS kernport kernport_opencl)
 
-add_executable(kernport-translate output_files.cpp translate.cpp)
-target_link_libraries(kernport-translate PRIVATE kernport_frontend kernport_openmp CLI11::CLI11)
+kernport_library(kernport_output_files SOURCES output_files.cpp LINK kernport_clang)
+
+add_executable(kernport-translate translate.cpp targets/openmp.cpp)
+target_link_libraries(kernport-translate PRIVATE kernport_frontend kernport_openmp kernport_output_files CLI11::CLI11)
 set_target_properties(kernport-translate PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${KERNPORT_LIBEXEC_DIR})
 add_dependencies(kernport kernport-translate)
 add_subdirectory(compile)

@@ -3,6 +3,7 @@
 #include <clang/Format/Format.h>
 #include <llvm/ADT/ScopeExit.h>
 #include <llvm/Support/FileSystem.h>
+#include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/raw_ostream.h>
 
 #include <deque>
@@ -18,6 +19,12 @@ void check(llvm::Error error, const fs::path& path) {
 }
 
 }  // namespace
+
+std::string read_file(const fs::path& path) {
+  const auto buffer = llvm::MemoryBuffer::getFile(path.string());
+  if (!buffer) throw std::runtime_error("cannot read '" + path.string() + "': " + buffer.getError().message());
+  return (*buffer)->getBuffer().str();
+}
 
 void write_all(const std::vector<OutputFile>& files) {
   std::deque<llvm::sys::fs::TempFile> drafts;

@@ -11,6 +11,9 @@ struct OutputFile {
   std::string text;
 };
 
+/// Throws std::runtime_error.
+std::string read_file(const std::filesystem::path& path);
+
 /// Replaces the files once all of them have been written in full. Throws std::runtime_error.
 void write_all(const std::vector<OutputFile>& files);
 

@@ -1,14 +1,12 @@
 // The program behind `kernport translate`.
-#include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/thread.h>
 
 #include <CLI/CLI.hpp>
 #include <iostream>
 
-#include "rewriters/openmp/rewriter.h"
-#include "translator/frontend/opencl_reader.h"
-#include "translator/ir/print.h"
-#include "translator/tools/output_files.h"
+#include "kernport/abi.h"
+#include "translator/ir/diagnostics.h"
+#include "translator/tools/targets/targets.h"
 
 namespace kernport {
 namespace {
@@ -18,70 +16,30 @@ namespace fs = std::filesystem;
 /// Passes recurse over expressions and statements, which machine-written kernels nest deeply.
 constexpr unsigned kStackBytes = 1U << 30;
 
-struct Request {
-  std::string input;
-  std::string output;
-  std::vector<std::string> build_options;
-  std::vector<size_t> local_size;
-  std::string lowering = "simd";
-  bool explain = false;
-  bool print_ir = false;
+struct Target {
+  std::string_view language;
+  std::string_view name;
+  void (*translate)(const TranslateRequest&);
 };
 
-std::string read_file(const fs::path& path) {
-  const auto buffer = llvm::MemoryBuffer::getFile(path.string());
-  if (!buffer) throw std::runtime_error("cannot read '" + path.string() + "': " + buffer.getError().message());
-  return (*buffer)->getBuffer().str();
-}
+constexpr Target kTargets[] = {
+    {"OpenCL C", "openmp", translate_opencl_to_openmp},
+};
 
-/// The header's name is implied, and `K.h` beside `K.cl` is often the user's own.
-void protect_users_files(const fs::path& input, const fs::path& source, const fs::path& header) {
-  if (source == header) throw std::runtime_error("the output cannot end in .h: that is the name of its header");
-  if (fs::exists(source) && fs::equivalent(input, source))
-    throw std::runtime_error("the output would replace the input");
-  if (fs::is_regular_file(header) && !openmp::is_generated(read_file(header))) {
-    throw std::runtime_error("the header would replace '" + header.string() +
-                             "', which Kernport did not write; choose another name for the output");
+const Target& find_target(const fs::path& input, const std::string& name) {
+  const std::string language = input.extension() == ".cu" ? "CUDA" : "OpenCL C";
+  std::string choices;
+  for (const Target& target : kTargets) {
+    if (target.language != language) continue;
+    if (target.name == name) return target;
+    choices += (choices.empty() ? "" : " or ") + std::string(target.name);
   }
-}
-
-openmp::LibraryOptions library_options(const Request& request) {
-  openmp::LibraryOptions options{
-      .source_name = fs::path(request.input).filename(),
-      .stem = fs::path(request.output.empty() ? request.input : request.output).stem(),
-      .lowering = request.lowering == "simd" ? openmp::Lowering::Simd : openmp::Lowering::Serial};
-  if (!request.local_size.empty()) {
-    auto& size = options.local_size.emplace(std::array<size_t, 3>{1, 1, 1});
-    std::ranges::copy(request.local_size, size.begin());
-    if (size[0] * size[1] * size[2] > kMaxGroupSize) {
-      throw std::runtime_error("--local-size: a group has at most " + std::to_string(kMaxGroupSize) + " work-items");
-    }
-  }
-  if (request.print_ir) {
-    options.observer = [](std::string_view step, const ir::Function& kernel) {
-      std::cout << "// After " << step << "\n" << to_string(kernel) << "\n";
-    };
-  }
-  return options;
-}
-
-void translate(const Request& request) {
-  const SourceUnit unit{request.input, read_file(request.input), request.build_options};
-  std::string warnings;
-  ir::Module module = read_opencl({&unit, 1}, warnings);
-  std::cerr << warnings;
-  if (module.functions.empty()) throw SourceError({intern(request.input), 1, 1}, "there is no kernel in this file");
-  const openmp::Library library = openmp::write_library(std::move(module), library_options(request));
-  if (!request.output.empty()) {
-    const fs::path header = fs::path(request.output).replace_extension(".h");
-    protect_users_files(request.input, request.output, header);
-    write_all({{header, format_cpp(library.header)}, {request.output, format_cpp(library.source)}});
-  }
-  if (request.explain) std::cout << library.explanation;
+  throw CLI::ValidationError("--to", language + " translates to " + choices + ", not to '" + name + "'");
 }
 
 int run(int argc, char** argv) {
-  Request request;
+  TranslateRequest request;
+  std::string target;
   std::vector<std::string> words;
   // These go to Clang in their order, and are spelled as no option parser would have them.
   for (int i = 1; i < argc; ++i) {
@@ -98,7 +56,7 @@ int run(int argc, char** argv) {
       "Build options are those of clBuildProgram: -I DIR, -D NAME[=VALUE], -w, -Werror and -cl-*.\n\n"
       "Example:\n  kernport translate blur.cl --to openmp -o blur.cpp -D RADIUS=2 --local-size 16,16");
   app.add_option("file", request.input, "The OpenCL C source")->required();
-  app.add_option("--to", "What to write")->required()->check(CLI::IsMember({"openmp"}));
+  app.add_option("--to", target, "What to write: openmp")->required();
   app.add_option("-o,--output", request.output, "The C++ file. Its header goes beside it, with the ending .h");
   app.add_option("--local-size", request.local_size, "The likeliest local size, as X[,Y[,Z]]. Others still work")
       ->delimiter(',')
@@ -112,7 +70,7 @@ int run(int argc, char** argv) {
   try {
     app.parse(words);
     if (request.output.empty() && !request.explain && !request.print_ir) throw CLI::RequiredError("--output");
-    translate(request);
+    find_target(request.input, target).translate(request);
     return 0;
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : 2;

@@ -1,0 +1,21 @@
+// What `kernport translate` can write. Each target has a file in this folder, and a row in translate.cpp.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace kernport {
+
+struct TranslateRequest {
+  std::string input;
+  std::string output;
+  std::vector<std::string> build_options;
+  std::vector<size_t> local_size;
+  std::string lowering = "simd";
+  bool explain = false;
+  bool print_ir = false;
+};
+
+void translate_opencl_to_openmp(const TranslateRequest& request);
+
+}  // namespace kernport
