@@ -26,7 +26,7 @@ set_target_properties(kernport_opencl PROPERTIES OUTPUT_NAME kernport-opencl LIB
 file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/etc/OpenCL/vendors/kernport.icd CONTENT "$<TARGET_FILE:kernport_opencl>\n")
 
 kernport_test(driver_test
-  SOURCES api/launch_test.cpp api/memory_test.cpp api/program_test.cpp api/queue_test.cpp compiler/cache_test.cpp
-          compiler/options_test.cpp process_test.cpp
+  SOURCES api/image_test.cpp api/launch_test.cpp api/memory_test.cpp api/program_test.cpp api/queue_test.cpp
+          compiler/cache_test.cpp compiler/options_test.cpp process_test.cpp
   LINK kernport_compiler_client kernport_opencl_api OpenCL
   DEPENDS kernport_opencl)

@@ -164,8 +164,8 @@ void get_device_info(cl_device_id handle, cl_device_info name, const Answer& ans
     case CL_DEVICE_LOCAL_MEM_TYPE: return answer.value<cl_device_local_mem_type>(CL_GLOBAL);
     case CL_DEVICE_LOCAL_MEM_SIZE: return answer.value<cl_ulong>(device.local_memory_bytes);
     case CL_DEVICE_SVM_CAPABILITIES:
-      return answer.value<cl_device_svm_capabilities>(
-          CL_DEVICE_SVM_COARSE_GRAIN_BUFFER | CL_DEVICE_SVM_FINE_GRAIN_BUFFER | CL_DEVICE_SVM_FINE_GRAIN_SYSTEM);
+      return answer.value<cl_device_svm_capabilities>(CL_DEVICE_SVM_COARSE_GRAIN_BUFFER |
+                                                      CL_DEVICE_SVM_FINE_GRAIN_BUFFER);
     case CL_DEVICE_PREFERRED_PLATFORM_ATOMIC_ALIGNMENT:
     case CL_DEVICE_PREFERRED_GLOBAL_ATOMIC_ALIGNMENT:
     case CL_DEVICE_PREFERRED_LOCAL_ATOMIC_ALIGNMENT: return answer.value<cl_uint>(0);

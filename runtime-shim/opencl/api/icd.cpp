@@ -9,9 +9,9 @@ namespace {
 void refuse_absent_features(cl_icd_dispatch& table) {
   const auto refuse_all = [](auto&... slots) { (refuse(slots), ...); };
   refuse_all(table.clSetCommandQueueProperty, table.clSetDefaultDeviceCommandQueue, table.clCreatePipe,
-             table.clGetPipeInfo, table.clCreateProgramWithIL, table.clSetProgramSpecializationConstant,
-             table.clSetProgramReleaseCallback, table.clCreateSubDevicesEXT, table.clRetainDeviceEXT,
-             table.clReleaseDeviceEXT);
+             table.clCreateProgramWithIL, table.clSetProgramSpecializationConstant, table.clSetProgramReleaseCallback,
+             table.clCreateSubDevicesEXT, table.clRetainDeviceEXT, table.clReleaseDeviceEXT);
+  table.clGetPipeInfo = [](cl_mem, cl_pipe_info, size_t, void*, size_t*) { return CL_INVALID_MEM_OBJECT; };
   refuse_all(table.clCreateFromGLBuffer, table.clCreateFromGLTexture, table.clCreateFromGLTexture2D,
              table.clCreateFromGLTexture3D, table.clCreateFromGLRenderbuffer, table.clGetGLObjectInfo,
              table.clGetGLTextureInfo, table.clEnqueueAcquireGLObjects, table.clEnqueueReleaseGLObjects,

@@ -9,7 +9,10 @@
 namespace kernport::opencl {
 namespace {
 
-std::shared_ptr<const Executable> executable_of(const Program& program) {
+std::shared_ptr<const Executable> executable_of(Program& program) {
+  // Some programs take an executable binary as built already.
+  const auto state = program.state();
+  if (state->status == CL_BUILD_NONE && state->binary_type == CL_PROGRAM_BINARY_TYPE_EXECUTABLE) program.build("");
   std::shared_ptr<const Executable> executable = program.state()->executable;
   require(executable != nullptr, CL_INVALID_PROGRAM_EXECUTABLE);
   return executable;
@@ -56,7 +59,7 @@ void set_buffer(Kernel& kernel, cl_uint index, cl_mem handle) {
   Memory& buffer = from<Memory>(handle);
   require(buffer.is_buffer() && buffer.context.get() == &kernel.context(), CL_INVALID_MEM_OBJECT);
   data = buffer.data();
-  kernel.arguments.set(index, &data, sizeof data, std::span(data, buffer.size), Ref(buffer));
+  kernel.arguments.set(index, &data, sizeof data, std::span(data, buffer.size), &buffer);
 }
 
 void set_image(Kernel& kernel, cl_uint index, cl_mem handle) {
@@ -68,7 +71,7 @@ void set_image(Kernel& kernel, cl_uint index, cl_mem handle) {
   require(!(image.flags & CL_MEM_WRITE_ONLY) || parameter.access != "read_only", CL_INVALID_ARG_VALUE);
   require(!(image.flags & CL_MEM_READ_ONLY) || parameter.access != "write_only", CL_INVALID_ARG_VALUE);
   const Image* layout = &image.layout;
-  kernel.arguments.set(index, &layout, sizeof(void*), std::span(image.data(), image.size), Ref(memory));
+  kernel.arguments.set(index, &layout, sizeof(void*), std::span(image.data(), image.size), &memory);
 }
 
 void set_argument(cl_kernel handle, cl_uint index, size_t size, const void* value) {
@@ -105,6 +108,7 @@ void set_execution_info(cl_kernel handle, cl_kernel_exec_info name, size_t size,
   const bool is_list = name == CL_KERNEL_EXEC_INFO_SVM_PTRS && size % sizeof(void*) == 0;
   const bool is_flag = name == CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM && size == sizeof(cl_bool);
   require((is_list || is_flag) && (value != nullptr || size == 0), CL_INVALID_VALUE);
+  require(!is_flag || *static_cast<const cl_bool*>(value) == CL_FALSE, CL_INVALID_OPERATION);
 }
 
 void get_kernel_info(cl_kernel handle, cl_kernel_info name, const Answer& answer) {

@@ -89,14 +89,35 @@ TEST_F(DriverLaunch, RefusesWhatCannotRun) {
 TEST_F(DriverLaunch, FollowsPointersInSharedMemory) {
   cl_kernel kernel = kernel_of(
       "typedef struct { global int* to; } Link; kernel void k(global Link* link) { *link->to = 8; }", "-cl-std=CL3.0");
-  int on_host = 0;
+  auto* target = static_cast<int*>(clSVMAlloc(context, CL_MEM_SVM_FINE_GRAIN_BUFFER, sizeof(int), 0));
   auto* link = static_cast<int**>(clSVMAlloc(context, CL_MEM_SVM_FINE_GRAIN_BUFFER, sizeof(int*), 0));
-  *link = &on_host;
+  *link = target;
+  ok(clSetKernelExecInfo(kernel, CL_KERNEL_EXEC_INFO_SVM_PTRS, sizeof target, &target));
   ok(clSetKernelArgSVMPointer(kernel, 0, link));
   ok(launch(kernel, 1));
   ok(clFinish(queue));
-  EXPECT_EQ(on_host, 8);
+  EXPECT_EQ(*target, 8);
+  clSVMFree(context, target);
   clSVMFree(context, link);
+}
+
+TEST_F(DriverLaunch, RefusesAnArgumentThatWasReleased) {
+  cl_kernel kernel = kernel_of(kLocalSize);
+  cl_mem gone = clCreateBuffer(context, 0, 4, nullptr, nullptr);
+  set_arguments(kernel, gone);
+  ok(clReleaseMemObject(gone));
+  EXPECT_EQ(launch(kernel, 1), CL_INVALID_KERNEL_ARGS);
+}
+
+TEST_F(DriverLaunch, SharesVariablesWithinAProgramOnly) {
+  const char* source = R"(
+      global int counter = 5;
+      kernel void k(global int* out) { *out = ++counter; }
+      kernel void twice(global int* out) { *out = counter *= 2; })";
+  cl_kernel first = kernel_of(source, "-cl-std=CL3.0");
+  EXPECT_EQ(run(first, 1), Ints{6});
+  EXPECT_EQ(run(kernel_in(info<cl_program>(clGetKernelInfo, first, CL_KERNEL_PROGRAM), "twice"), 1), Ints{12});
+  EXPECT_EQ(run(kernel_of(source, "-cl-std=CL3.0"), 1), Ints{6});
 }
 
 TEST_F(DriverLaunch, RoundsToNearestWhateverTheHostDoes) {

@@ -8,6 +8,7 @@ void* Context::allocate_shared(size_t bytes, size_t alignment) {
   void* start = storage.get();
   if (start == nullptr || !std::align(alignment, bytes, start, room)) return nullptr;
   const std::lock_guard lock(mutex_);
+  if (bytes > largest_shared_bytes_) largest_shared_bytes_ = bytes;
   shared_[start] = {std::move(storage), {static_cast<char*>(start), bytes}};
   return start;
 }

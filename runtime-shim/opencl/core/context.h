@@ -20,6 +20,9 @@ class Context : public Object<_cl_context, CL_INVALID_CONTEXT> {
   /// The shared allocation that `pointer` is in.
   std::optional<std::span<char>> find_shared(const void* pointer) const;
 
+  /// The size of the largest shared allocation so far.
+  size_t largest_shared_bytes() const { return largest_shared_bytes_; }
+
   Device& device;
   const std::vector<cl_context_properties> properties;
 
@@ -29,6 +32,7 @@ class Context : public Object<_cl_context, CL_INVALID_CONTEXT> {
     std::span<char> bytes;
   };
 
+  std::atomic<size_t> largest_shared_bytes_ = 0;
   mutable std::mutex mutex_;
   std::map<const void*, SharedAllocation> shared_;
 };

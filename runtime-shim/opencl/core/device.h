@@ -56,6 +56,7 @@ struct Dispatch {
   Range range;
   std::vector<void*> arguments;  // as in Launch
   std::vector<BufferSpan> buffers;
+  size_t largest_shared_bytes = 0;   // of an allocation that a pointer stored in memory may lead to
   bool has_unknown_buffers = false;  // some pointer argument is in no allocation of the driver's
 };
 

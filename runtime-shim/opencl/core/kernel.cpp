@@ -22,10 +22,11 @@ Arguments::Arguments(const KernelSignature& signature) : signature_(&signature) 
 }
 
 void Arguments::set(size_t index, const void* value, size_t size, std::optional<std::span<char>> buffer,
-                    Ref<Memory> owner) {
+                    const Memory* owner) {
   Slot& slot = slots_[index];
   std::memcpy(reinterpret_cast<char*>(values_.data()) + slot.offset, value, size);
-  slot = {slot.offset, true, buffer, std::move(owner)};
+  slot = {slot.offset, true, buffer};
+  if (owner != nullptr) slot.owner = owner->watch();
 }
 
 size_t Arguments::local_bytes() const {
@@ -40,9 +41,10 @@ size_t Arguments::local_bytes() const {
   return total;
 }
 
-std::shared_ptr<const Dispatch> Arguments::bind(const Range& range) const {
+std::shared_ptr<const Dispatch> Arguments::bind(const Range& range, size_t largest_shared_bytes) const {
   auto bound = std::make_shared<Bound>();
   bound->range = range;
+  bound->largest_shared_bytes = largest_shared_bytes;
   bound->values = values_;
   bound->arguments.reserve(slots_.size());
   bound->buffers.reserve(slots_.size());
@@ -51,7 +53,14 @@ std::shared_ptr<const Dispatch> Arguments::bind(const Range& range) const {
     const Slot& slot = slots_[i];
     require(slot.is_set, CL_INVALID_KERNEL_ARGS);
     bound->arguments.push_back(reinterpret_cast<char*>(bound->values.data()) + slot.offset);
-    if (slot.owner) bound->owners.push_back(slot.owner);
+    if (slot.owner) {
+      const std::shared_ptr<Memory> owner = slot.owner->lock();
+      if (!owner) {
+        throw ApiError{CL_INVALID_KERNEL_ARGS, "the argument '" + signature_->parameters[i].name + "' of '" +
+                                                   signature_->name + "' has been released"};
+      }
+      bound->owners.emplace_back(*owner);
+    }
     if (!slot.buffer) {
       bound->has_unknown_buffers = true;
     } else if (!slot.buffer->empty()) {
@@ -73,6 +82,10 @@ Kernel::Kernel(Program& program, std::shared_ptr<const Executable> executable, s
 const Parameter& Kernel::parameter(size_t position) const {
   require(position < signature.parameters.size(), CL_INVALID_ARG_INDEX);
   return signature.parameters[position];
+}
+
+Work Kernel::prepare(const Range& range) const {
+  return executable->code->prepare(index, arguments.bind(range, context().largest_shared_bytes()));
 }
 
 size_t Kernel::max_group_size() const { return context().device.properties().max_group_size; }

@@ -12,20 +12,20 @@ class Arguments {
  public:
   explicit Arguments(const KernelSignature& signature);
 
-  /// `buffer` is what a pointer or image argument reaches, and `owner` keeps that alive.
+  /// `buffer` is what a pointer or image argument reaches. As the specification asks, its `owner` is not retained.
   void set(size_t index, const void* value, size_t size, std::optional<std::span<char>> buffer = std::span<char>(),
-           Ref<Memory> owner = {});
+           const Memory* owner = nullptr);
   /// The sizes given to `local` pointers, together.
   size_t local_bytes() const;
   /// A copy, which later calls of set() do not change. Throws if some argument has no value.
-  std::shared_ptr<const Dispatch> bind(const Range& range) const;
+  std::shared_ptr<const Dispatch> bind(const Range& range, size_t largest_shared_bytes) const;
 
  private:
   struct Slot {
     size_t offset = 0;  // in values_
     bool is_set = false;
     std::optional<std::span<char>> buffer;  // unknown for a pointer that the driver did not allocate
-    Ref<Memory> owner;
+    std::optional<std::weak_ptr<Memory>> owner;
   };
   struct Bound;
 
@@ -43,7 +43,7 @@ class Kernel : public Object<_cl_kernel, CL_INVALID_KERNEL> {
   const Parameter& parameter(size_t position) const;
   size_t local_bytes() const { return signature.local_bytes + arguments.local_bytes(); }
   size_t max_group_size() const;
-  Work prepare(const Range& range) const { return executable->code->prepare(index, arguments.bind(range)); }
+  Work prepare(const Range& range) const;
 
   const Ref<Program> program;
   const std::shared_ptr<const Executable> executable;

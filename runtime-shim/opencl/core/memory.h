@@ -18,6 +18,9 @@ class Memory : public Object<_cl_mem, CL_INVALID_MEM_OBJECT> {
   bool is_buffer() const { return type == CL_MEM_OBJECT_BUFFER; }
   void require_host_access(bool reads, bool writes) const;
 
+  /// Expires with the object, which it does not keep alive.
+  std::weak_ptr<Memory> watch() const { return self_; }
+
   void add_mapping(void* pointer);
   /// False if `pointer` is not mapped.
   bool remove_mapping(void* pointer);
@@ -32,6 +35,7 @@ class Memory : public Object<_cl_mem, CL_INVALID_MEM_OBJECT> {
   std::vector<cl_mem_properties> properties;
 
  private:
+  const std::shared_ptr<Memory> self_{this, [](Memory*) {}};
   std::shared_ptr<char> storage_;
   char* data_;
   mutable std::mutex mutex_;

@@ -74,6 +74,7 @@ class CpuProgram : public DeviceProgram {
   Work prepare(size_t kernel, std::shared_ptr<const Dispatch> dispatch) override {
     Facts facts = observe(dispatch->range, dispatch->buffers.data(), dispatch->buffers.size());
     if (dispatch->has_unknown_buffers) facts.disjoint = facts.narrow = false;
+    facts.narrow &= dispatch->largest_shared_bytes <= kNarrow;
     std::shared_ptr<Version> version = version_for(kernel, facts);
 
     const size_t* global = dispatch->range.global;
