@@ -70,3 +70,8 @@ kernport_library(kernport_harness
           commands/suite_run.cpp commands/test_and_bench.cpp commands/tune.cpp
   LINK kernport_harness_record kernport_harness_report kernport_harness_running CLI11::CLI11)
 add_dependencies(kernport_harness kernport-record kernport-worker)
+
+kernport_test(harness_test
+  SOURCES cases/case_test.cpp cases/comparison_test.cpp cases/schema_test.cpp commands/commands_test.cpp
+          record/signature_test.cpp report/report_test.cpp results/baseline_test.cpp running/provenance_test.cpp
+  LINK kernport_harness DEPENDS kernport kernport_opencl)

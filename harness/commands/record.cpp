@@ -33,7 +33,7 @@ int record_command(const RecordOptions& options) {
   for (const std::string& omission : written.omissions)
     fmt::print(stderr, "kernport: warning: no case for {}\n", omission);
   if (!exit->succeeded()) fmt::print(stderr, "kernport: warning: {} {}\n", options.command.front(), exit->describe());
-  if (written.files.empty() && written.omissions.empty()) {
+  if (written.files.empty() && written.omissions.empty() && exit->succeeded()) {
     throw std::runtime_error(
         "no launch was seen; recording needs an OpenCL loader that has layers, such as ocl-icd 2.3");
   }

@@ -25,6 +25,8 @@ struct SetArgument {
 };
 
 struct KernelState {
+  std::string source;
+  std::string options;
   std::map<cl_uint, SetArgument> arguments;
   size_t* launches = nullptr;  // shared by the kernel objects of one name, source and options
 };
@@ -62,7 +64,7 @@ constexpr auto kNoteBuffer = [](void* buffer, auto...) { state->objects[buffer] 
 constexpr auto kNoteImage = [](void* image, auto...) {
   state->objects[image] = "it takes an image, a sampler or a pipe";
 };
-constexpr auto kNoteKernel = [](cl_kernel kernel, auto...) { state->kernels.erase(kernel); };
+
 constexpr auto kNoteClone = [](cl_kernel copy, cl_kernel original, cl_int*) {
   state->kernels[copy] = state->kernels[original];
 };
@@ -72,9 +74,19 @@ constexpr auto kNoteSvm = [](cl_int, cl_kernel kernel, cl_uint index, const void
   state->kernels[kernel].arguments[index] = {.obstacle = "it takes shared virtual memory"};
 };
 
-void note_kernels(cl_int code, cl_program /*program*/, cl_uint count, cl_kernel* kernels, const cl_uint* made) {
+/// The program is asked now, since some drivers forget it once it is released, even while it has kernels.
+void note_kernel(cl_kernel kernel, cl_program program, const char* /*name*/, cl_int* /*code*/) {
+  if (kernel == nullptr) return;
+  KernelState& known = state->kernels[kernel] = {query_text(driver->clGetProgramInfo, program, CL_PROGRAM_SOURCE)};
+  for (cl_device_id device : query_list<cl_device_id>(driver->clGetProgramInfo, program, CL_PROGRAM_DEVICES)) {
+    if (known.options.empty())
+      known.options = query_text(driver->clGetProgramBuildInfo, program, device, CL_PROGRAM_BUILD_OPTIONS);
+  }
+}
+
+void note_kernels(cl_int code, cl_program program, cl_uint count, cl_kernel* kernels, const cl_uint* made) {
   if (code != CL_SUCCESS || kernels == nullptr) return;
-  for (cl_uint i = 0; i < (made != nullptr ? *made : count); ++i) state->kernels.erase(kernels[i]);
+  for (cl_uint i = 0; i < (made != nullptr ? *made : count); ++i) note_kernel(kernels[i], program, nullptr, nullptr);
 }
 
 void note_argument(cl_int code, cl_kernel kernel, cl_uint index, size_t size, const void* value) {
@@ -119,12 +131,11 @@ class Recording {
     const Lock lock(state->mutex);
     KernelState& known = state->kernels[kernel_];
     if (known.launches == nullptr) {
-      describe_program();
-      known.launches = &state->launch_counts[capture_.launch.kernel + hash_of(capture_.source + capture_.options)];
+      known.launches = &state->launch_counts[kernel_name() + hash_of(known.source + known.options)];
     }
     capture_.number = ++*known.launches;
     if (!std::has_single_bit(capture_.number)) return false;
-    describe_program();
+    describe(known);
     for (const auto& [index, set] : known.arguments) add_argument(set);
     if (capture_.source.empty()) capture_.obstacle = "its program was not built from source in one step";
     // Waiting for the queue could then wait for ever.
@@ -143,13 +154,14 @@ class Recording {
   }
 
  private:
-  void describe_program() {
-    auto* program = query<cl_program>(driver->clGetKernelInfo, kernel_, CL_KERNEL_PROGRAM);
+  std::string kernel_name() const { return query_text(driver->clGetKernelInfo, kernel_, CL_KERNEL_FUNCTION_NAME); }
+
+  void describe(const KernelState& known) {
     auto* device = query<cl_device_id>(driver->clGetCommandQueueInfo, queue_, CL_QUEUE_DEVICE);
     auto* platform = query<cl_platform_id>(driver->clGetDeviceInfo, device, CL_DEVICE_PLATFORM);
-    capture_.launch.kernel = query_text(driver->clGetKernelInfo, kernel_, CL_KERNEL_FUNCTION_NAME);
-    capture_.source = query_text(driver->clGetProgramInfo, program, CL_PROGRAM_SOURCE);
-    capture_.options = query_text(driver->clGetProgramBuildInfo, program, device, CL_PROGRAM_BUILD_OPTIONS);
+    capture_.launch.kernel = kernel_name();
+    capture_.source = known.source;
+    capture_.options = known.options;
     capture_.working_folder = std::filesystem::current_path();
     capture_.platform = query_text(driver->clGetPlatformInfo, platform, CL_PLATFORM_NAME);
     capture_.device_extensions = query_text(driver->clGetDeviceInfo, device, CL_DEVICE_EXTENSIONS);
@@ -250,7 +262,7 @@ void intercept(cl_icd_dispatch& table) {
   observe<&Table::clCreatePipe, kNoteImage>(table);
   observe<&Table::clCreateSampler, kNoteImage>(table);
   observe<&Table::clCreateSamplerWithProperties, kNoteImage>(table);
-  observe<&Table::clCreateKernel, kNoteKernel>(table);
+  observe<&Table::clCreateKernel, note_kernel>(table);
   observe<&Table::clCreateKernelsInProgram, note_kernels>(table);
   observe<&Table::clCloneKernel, kNoteClone>(table);
   observe<&Table::clSetKernelArg, note_argument>(table);
