@@ -85,8 +85,9 @@ TEST_F(CaseTest, RandomDataIsSplitMix64) {
               ElementsAre(6457827717110365317U, 3203168211198807973U, 9817491932198370423U));
   EXPECT_THAT(contents<int>(R"({"type": "int2", "count": 1, "random": {"seed": 1234567, "min": -5, "max": 4}})"),
               ElementsAre(-5 + 7, -5 + 3));
-  EXPECT_FLOAT_EQ(contents<float>(R"({"type": "float", "count": 1, "random": {"seed": 1234567, "min": 1, "max": 3}})")[0],
-                  1 + 2 * (6457827717110365317.0 / 0x1p64));
+  EXPECT_FLOAT_EQ(
+      contents<float>(R"({"type": "float", "count": 1, "random": {"seed": 1234567, "min": 1, "max": 3}})")[0],
+      1 + 2 * (6457827717110365317.0 / 0x1p64));
 }
 
 TEST_F(CaseTest, LiteralsAndFormulasAreExact) {
@@ -135,7 +136,8 @@ TEST_F(CaseTest, MistakesAreNamedWithTheirPlace) {
 }
 
 TEST_F(CaseTest, TakesAByteOrderMarkAndCrlf) {
-  EXPECT_THAT(read_whole("\xEF\xBB\xBF{\"version\": 1, // comment\r\n\"program\": [\"x\"]}\r\n").program, ElementsAre("x"));
+  EXPECT_THAT(read_whole("\xEF\xBB\xBF{\"version\": 1, // comment\r\n\"program\": [\"x\"]}\r\n").program,
+              ElementsAre("x"));
 }
 
 }  // namespace

@@ -16,8 +16,10 @@ std::string compare(const char* type_name, std::vector<T> actual, std::vector<T>
 }
 
 TEST(Comparison, NamesTheFirstWrongScalarAndBothValues) {
-  EXPECT_EQ(compare<int>("int2", {1, 2, 3, 9, 8, 6}, {1, 2, 3, 4, 5, 6}), "x[1].s1 is 9, expected 4; 2 of 6 values are wrong");
-  EXPECT_EQ(compare<uint32_t>("uint", {0xCDCDCDCD}, {1}), "x[0] is 3452816845 (poison), expected 1; 1 of 1 values are wrong");
+  EXPECT_EQ(compare<int>("int2", {1, 2, 3, 9, 8, 6}, {1, 2, 3, 4, 5, 6}),
+            "x[1].s1 is 9, expected 4; 2 of 6 values are wrong");
+  EXPECT_EQ(compare<uint32_t>("uint", {0xCDCDCDCD}, {1}),
+            "x[0] is 3452816845 (poison), expected 1; 1 of 1 values are wrong");
 }
 
 TEST(Comparison, AnyOneToleranceIsEnough) {

@@ -15,7 +15,8 @@ const Path kRoot = KERNPORT_TEST_SOURCE_DIR;
 bool fits_schema(const std::string& text) {
   using Adapter = valijson::adapters::NlohmannJsonAdapter;
   valijson::Schema schema;
-  valijson::SchemaParser().populateSchema(Adapter(nlohmann::json::parse(read_text(kRoot / "harness/cases/case.schema.json"))), schema);
+  valijson::SchemaParser().populateSchema(
+      Adapter(nlohmann::json::parse(read_text(kRoot / "harness/cases/case.schema.json"))), schema);
   return valijson::Validator().validate(schema, Adapter(nlohmann::json::parse(text, nullptr, true, true)), nullptr);
 }
 
@@ -30,8 +31,8 @@ TEST(Schema, EveryCaseOfTheSuitesFitsItAndIsRead) {
 }
 
 TEST(Schema, RefusesWhatTheReaderRefuses) {
-  for (const char* text : {R"({"version": 2, "program": ["x"]})", R"({"version": 1})", R"({"version": 1, "program": []})",
-                           R"({"version": 1, "program": ["x"], "stdot": ""})"}) {
+  for (const char* text : {R"({"version": 2, "program": ["x"]})", R"({"version": 1})",
+                           R"({"version": 1, "program": []})", R"({"version": 1, "program": ["x"], "stdot": ""})"}) {
     EXPECT_FALSE(fits_schema(text)) << text;
     EXPECT_THROW(Case(parse_document(text, "case"), kRoot).instantiate(""), SourceError) << text;
   }

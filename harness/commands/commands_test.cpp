@@ -46,7 +46,8 @@ class Commands : public testing::Test {
 
   std::vector<std::string> outcomes() const {
     std::vector<std::string> lines;
-    for (const Result& result : results().results) lines.push_back(result.name + " " + std::string(name_of(result.outcome)));
+    for (const Result& result : results().results)
+      lines.push_back(result.name + " " + std::string(name_of(result.outcome)));
     return lines;
   }
 
@@ -68,8 +69,9 @@ TEST_F(Commands, RunPrintsWhatAKernelWroteOnEveryKindOfBackEnd) {
       out[i] = spare[get_local_id(0)] + add.y + EXTRA;
     })");
   for (const char* backend : {"kernport", "kernport-serial", "kernport-gcc", "kernport-clang", "pocl"}) {
-    EXPECT_EQ(kernport({"run", "k.cl", "-g", "4", "-l", "2", "int[5]", "int[4]=i*i", "int2:0,10", "local:8", "-DEXTRA=100",
-                        "-b", backend, "-o", "saved"}), 0);
+    EXPECT_EQ(kernport({"run", "k.cl", "-g", "4", "-l", "2", "int[5]", "int[4]=i*i", "int2:0,10", "local:8",
+                        "-DEXTRA=100", "-b", backend, "-o", "saved"}),
+              0);
     EXPECT_EQ(printed_, "arg1 int[5]: 110 112 118 128 _\n") << backend;
   }
   kernport({"run", "k.cl", "-g", "2", "int[2]", "saved/arg1.npy", "int2:0,0", "local:8", "-DEXTRA=0"});
@@ -87,8 +89,8 @@ TEST_F(Commands, TestTellsTheOutcomesApart) {
   add_case("wrong", kWrong);
   for (const char* backend : {"kernport", "pocl"}) {
     EXPECT_EQ(kernport({"test", "-b", backend, "-o", "out.json", "--junit", "junit.xml"}), 1);
-    EXPECT_THAT(outcomes(), ElementsAre("broken build-error", "crashing crash", "mistaken case-error", "needy unsupported",
-                                        "right pass", "wrong wrong"));
+    EXPECT_THAT(outcomes(), ElementsAre("broken build-error", "crashing crash", "mistaken case-error",
+                                        "needy unsupported", "right pass", "wrong wrong"));
     EXPECT_THAT(printed_, HasSubstr("x[7] is 9, expected 8"));
     EXPECT_THAT(printed_, HasSubstr("broken.cl:2:"));
     EXPECT_THAT(read_text(folder_ / "junit.xml"), HasSubstr(R"(tests="6" failures="1" errors="3" skipped="1")"));
@@ -118,14 +120,18 @@ TEST_F(Commands, NothingPassesByNotRunning) {
 }
 
 TEST_F(Commands, ExpectedValuesComeFromCOrFromAnOutsideBackEnd) {
-  write("k.cl", "kernel void k(global int* out, global int* in, int add) { out[get_global_id(0)] = in[get_global_id(0)] + add; }");
+  write("k.cl",
+        "kernel void k(global int* out, global int* in, int add) { out[get_global_id(0)] = in[get_global_id(0)] + add; "
+        "}");
   write("k.c", R"(void fill(int* in) { in[0] = 5, in[1] = 6; }
                   void add(int* out, const int* in, int add) { out[0] = in[0] + add, out[1] = in[1] + add; })");
   const auto add = [&](const std::string& name, int items, const std::string& reference) {
     write(name + ".case.json", R"({"version": 1, "source": "k.cl", "expect": {"out": {}},
       "buffers": {"out": {"type": "int", "count": 2}, "in": {"type": "int", "count": 2}},
-      "setup": {"source": "k.c", "function": "fill", "args": ["in"]}, "reference": )" + reference + R"(,
-      "launches": [{"kernel": "k", "args": ["out", "in", {"int": 3}], "global": [)" + std::to_string(items) + "]}]}");
+      "setup": {"source": "k.c", "function": "fill", "args": ["in"]}, "reference": )" +
+                                   reference + R"(,
+      "launches": [{"kernel": "k", "args": ["out", "in", {"int": 3}], "global": [)" +
+                                   std::to_string(items) + "]}]}");
   };
   const std::string function = R"({"source": "k.c", "function": "add", "args": ["out", "in", {"int": 3}]})";
   add("function", 2, function);
@@ -134,13 +140,17 @@ TEST_F(Commands, ExpectedValuesComeFromCOrFromAnOutsideBackEnd) {
   add("outside", 2, R"({"backend": "pocl"})");
   add("short", 1, function);
   kernport({"test", "-b", "kernport", "-o", "out.json"});
-  EXPECT_THAT(outcomes(), ElementsAre("function pass", "idle case-error", "itself case-error", "outside pass", "short wrong"));
+  EXPECT_THAT(outcomes(),
+              ElementsAre("function pass", "idle case-error", "itself case-error", "outside pass", "short wrong"));
   EXPECT_THAT(printed_, HasSubstr("out[1] is -842150451 (poison), expected 9"));
 }
 
 TEST_F(Commands, AWholeProgramSeesOnlyItsBackEndsDriverAndEnvironment) {
-  write("p.case.json", R"({"version": 1, "stdout": "pocl.icd\nset\n", "program": ["sh", "-c", "ls \"$OCL_ICD_VENDORS\"; echo $MARK"]})");
-  kernport({"test", "--driver", "mine=/etc/OpenCL/vendors/pocl.icd,MARK=set", "-b", "mine,pocl,kernport-gcc", "-o", "out.json"});
+  write(
+      "p.case.json",
+      R"({"version": 1, "stdout": "pocl.icd\nset\n", "program": ["sh", "-c", "ls \"$OCL_ICD_VENDORS\"; echo $MARK"]})");
+  kernport({"test", "--driver", "mine=/etc/OpenCL/vendors/pocl.icd,MARK=set", "-b", "mine,pocl,kernport-gcc", "-o",
+            "out.json"});
   EXPECT_THAT(outcomes(), ElementsAre("p pass", "p wrong", "p unsupported"));
 }
 
@@ -148,7 +158,9 @@ TEST_F(Commands, BenchTimesOnlyRightResultsAndRestoresInputs) {
   // It would hang if a run began with the values that the one before left.
   add_case("right", "const int was = x[i]; while (was != i && ((volatile global int*)x)[i] == was) {} x[i] = was + 1;");
   add_case("wrong", kWrong);
-  EXPECT_EQ(kernport({"bench", "-b", "kernport,pocl", "--rounds", "3", "--max-time", "1000", "--no-peaks", "-o", "out.json"}), 1);
+  EXPECT_EQ(
+      kernport({"bench", "-b", "kernport,pocl", "--rounds", "3", "--max-time", "1000", "--no-peaks", "-o", "out.json"}),
+      1);
   EXPECT_THAT(printed_, HasSubstr("geometric mean of 1 of 2 cases"));
   for (const Result& result : results().results) EXPECT_EQ(result.samples.size(), result.name == "right" ? 3 : 0);
 
@@ -175,7 +187,8 @@ TEST_F(Commands, ABaselineForgivesOnlyKnownFailures) {
 }
 
 TEST_F(Commands, ShardsDivideTheCases) {
-  for (const char* name : {"a", "b", "c"}) write(name + std::string(kCaseSuffix), R"({"version": 1, "program": ["true"]})");
+  for (const char* name : {"a", "b", "c"})
+    write(name + std::string(kCaseSuffix), R"({"version": 1, "program": ["true"]})");
   kernport({"test", "-b", "kernport", "--shard", "1/2", "-o", "out.json"});
   EXPECT_THAT(outcomes(), ElementsAre("a pass", "c pass"));
   kernport({"test", "-b", "kernport", "--shard", "2/2", "-o", "out.json"});
@@ -197,7 +210,8 @@ TEST_F(Commands, AnInterruptedRunKeepsWhatFinished) {
 }
 
 TEST_F(Commands, TuneNeverChoosesAWrongCandidate) {
-  add_case("macro", "x[i] += STEP;", R"("parameters": {"step": 1}, "defines": {"STEP": "step"}, "tune": {"step": [0, 1]},)");
+  add_case("macro", "x[i] += STEP;",
+           R"("parameters": {"step": 1}, "defines": {"STEP": "step"}, "tune": {"step": [0, 1]},)");
   add_case("shape", "x[i] += get_local_size(0) == 16;");
   EXPECT_EQ(kernport({"tune", "-b", "kernport", "--rounds", "1"}), 0);
   EXPECT_THAT(printed_, testing::ContainsRegex("\nkernport +step=1 .*step=0 \\(wrong\\)"));

@@ -8,7 +8,8 @@ namespace {
 std::vector<std::string> describe(std::string_view source) {
   std::vector<std::string> texts;
   for (const Parameter& parameter : Declarations(source).parameters_of("k")) {
-    texts.push_back((parameter.is_local ? "local " : "") + parameter.type + (parameter.is_pointer ? "* " : " ") + parameter.name);
+    texts.push_back((parameter.is_local ? "local " : "") + parameter.type + (parameter.is_pointer ? "* " : " ") +
+                    parameter.name);
   }
   return texts;
 }

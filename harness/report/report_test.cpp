@@ -22,7 +22,8 @@ std::vector<ResultFile> two_machines() {
   cpu.results = {timed("a", "kernport", 2), timed("a", "pocl", 8), timed("a", "intel", 4),
                  timed("b", "kernport", 1), timed("b", "pocl", 8), {"b", "large", "", "intel", Outcome::Wrong}};
   ResultFile gpu{.date = "2", .complete = true, .machine = {"node", "cpu"}};
-  gpu.backends = {{.name = "nvidia", .hardware = "gpu", .peak_bytes_per_second = 1000, .peak_operations_per_second = 1000}};
+  gpu.backends = {
+      {.name = "nvidia", .hardware = "gpu", .peak_bytes_per_second = 1000, .peak_operations_per_second = 1000}};
   gpu.results = {timed("a", "nvidia", 0.4)};
   return {gpu, cpu};
 }
