@@ -87,7 +87,7 @@ void enqueue_copy(cl_command_queue handle, cl_mem source, cl_mem target, size_t 
   const Box from = buffer_box(source_buffer, source_offset, size);
   require(size != 0, CL_INVALID_VALUE);
   Events{count, wait_list, event}.enqueue(queue, CL_COMMAND_COPY_BUFFER,
-                                          separate_copy(queue.device(), to, from, {size, 1, 1}));
+                                          separate_copy(queue.device, to, from, {size, 1, 1}));
 }
 
 void enqueue_copy_rectangle(cl_command_queue handle, cl_mem source, cl_mem target, const size_t* source_origin,
@@ -102,7 +102,7 @@ void enqueue_copy_rectangle(cl_command_queue handle, cl_mem source, cl_mem targe
   const Box to = Rectangle{target_origin, target_row_pitch, target_slice_pitch}.in(target_buffer, extent);
   require(source != target || from.row_pitch == to.row_pitch || from.slice_pitch == to.slice_pitch, CL_INVALID_VALUE);
   Events{count, wait_list, event}.enqueue(queue, CL_COMMAND_COPY_BUFFER_RECT,
-                                          separate_copy(queue.device(), to, from, extent));
+                                          separate_copy(queue.device, to, from, extent));
 }
 
 void enqueue_fill(cl_command_queue handle, cl_mem object, const void* pattern, size_t pattern_size, size_t offset,

@@ -25,25 +25,24 @@ cl_context create_context(const cl_context_properties* list, cl_uint count, cons
                           void* user_data) {
   std::vector<cl_context_properties> properties = checked_properties(list);
   require(count != 0 && devices != nullptr && (notify != nullptr || user_data == nullptr), CL_INVALID_VALUE);
-  Device& device = from<Device>(devices[0]);
-  for (cl_device_id other : std::span(devices, count)) require(other == &device, CL_INVALID_DEVICE);
-  return new Context(device, std::move(properties));
+  return new Context(choose_devices({devices, count}, Platform::find_devices(CL_DEVICE_TYPE_ALL)),
+                     std::move(properties));
 }
 
 cl_context create_context_from_type(const cl_context_properties* list, cl_device_type type, Notify notify,
                                     void* user_data) {
-  checked_properties(list);
+  std::vector<cl_context_properties> properties = checked_properties(list);
   require(notify != nullptr || user_data == nullptr, CL_INVALID_VALUE);
-  cl_device_id device = Platform::find_devices(type).front();
-  return create_context(list, 1, &device, notify, user_data);
+  return new Context(Platform::find_devices(type), std::move(properties));
 }
 
 void get_context_info(cl_context handle, cl_context_info name, const Answer& answer) {
   const Context& context = from<Context>(handle);
   switch (name) {
     case CL_CONTEXT_REFERENCE_COUNT: return answer.value<cl_uint>(context.reference_count());
-    case CL_CONTEXT_NUM_DEVICES: return answer.value<cl_uint>(1);
-    case CL_CONTEXT_DEVICES: return answer.value<cl_device_id>(&context.device);
+    case CL_CONTEXT_NUM_DEVICES: return answer.value<cl_uint>(context.devices.size());
+    case CL_CONTEXT_DEVICES:
+      return answer.list(std::vector<cl_device_id>(context.devices.begin(), context.devices.end()));
     case CL_CONTEXT_PROPERTIES: return answer.list(context.properties);
     default: throw ApiError{CL_INVALID_VALUE};
   }

@@ -6,7 +6,7 @@
 namespace kernport::opencl {
 namespace {
 
-bool has_images(const Context& context) { return context.device.properties().has("__opencl_c_images"); }
+bool has_images(const Context& context) { return context.has("__opencl_c_images"); }
 
 ImageObject& as_image(Memory& memory) {
   require(!memory.is_buffer(), CL_INVALID_MEM_OBJECT);
@@ -48,11 +48,11 @@ cl_image_format to_api(ImageFormat format) {
 
 void get_supported_formats(cl_context handle, cl_mem_flags flags, cl_mem_object_type type, cl_uint room,
                            cl_image_format* formats, cl_uint* count) {
-  const DeviceProperties& device = from<Context>(handle).device.properties();
+  const Context& context = from<Context>(handle);
   check_memory_flags(flags & ~cl_mem_flags{CL_MEM_KERNEL_READ_AND_WRITE});
   require(ImageKind::of(type) != nullptr && (formats == nullptr || room != 0), CL_INVALID_VALUE);
   const bool has_any =
-      device.has((flags & CL_MEM_KERNEL_READ_AND_WRITE) ? "__opencl_c_read_write_images" : "__opencl_c_images");
+      context.has((flags & CL_MEM_KERNEL_READ_AND_WRITE) ? "__opencl_c_read_write_images" : "__opencl_c_images");
   cl_uint found = 0;
   for (const ChannelOrder order : kChannelOrders) {
     for (const ChannelType channel_type : kChannelTypes) {
@@ -119,7 +119,7 @@ void enqueue_copy(cl_command_queue handle, cl_mem source, cl_mem target, const s
     layered.box.row_pitch = layered.box.slice_pitch;
   }
   Events{count, wait_list, event}.enqueue(queue, CL_COMMAND_COPY_IMAGE,
-                                          separate_copy(queue.device(), to.box, from.box, to.extent));
+                                          separate_copy(queue.device, to.box, from.box, to.extent));
 }
 
 /// Where the pixels of `extent` lie in a buffer that holds them without gaps.
@@ -137,9 +137,8 @@ void enqueue_copy_to_buffer(cl_command_queue handle, cl_mem source, cl_mem targe
   Memory& buffer = buffer_for(queue, target);
   const auto [box, extent] = as_image(memory_for(queue, source)).part(origin, region);
   require(box.owner->parent.get() != &buffer, CL_INVALID_MEM_OBJECT);
-  Events{count, wait_list, event}.enqueue(
-      queue, CL_COMMAND_COPY_IMAGE_TO_BUFFER,
-      separate_copy(queue.device(), packed_box(buffer, offset, extent), box, extent));
+  Events{count, wait_list, event}.enqueue(queue, CL_COMMAND_COPY_IMAGE_TO_BUFFER,
+                                          separate_copy(queue.device, packed_box(buffer, offset, extent), box, extent));
 }
 
 void enqueue_copy_from_buffer(cl_command_queue handle, cl_mem source, cl_mem target, size_t offset,
@@ -149,9 +148,8 @@ void enqueue_copy_from_buffer(cl_command_queue handle, cl_mem source, cl_mem tar
   Memory& buffer = buffer_for(queue, source);
   const auto [box, extent] = as_image(memory_for(queue, target)).part(origin, region);
   require(box.owner->parent.get() != &buffer, CL_INVALID_MEM_OBJECT);
-  Events{count, wait_list, event}.enqueue(
-      queue, CL_COMMAND_COPY_BUFFER_TO_IMAGE,
-      separate_copy(queue.device(), box, packed_box(buffer, offset, extent), extent));
+  Events{count, wait_list, event}.enqueue(queue, CL_COMMAND_COPY_BUFFER_TO_IMAGE,
+                                          separate_copy(queue.device, box, packed_box(buffer, offset, extent), extent));
 }
 
 void enqueue_fill(cl_command_queue handle, cl_mem object, const void* fill_color, const size_t* origin,

@@ -9,37 +9,33 @@
 namespace kernport::opencl {
 namespace {
 
-std::shared_ptr<const Executable> executable_of(Program& program) {
-  // Some programs take an executable binary as built already.
-  const auto state = program.state();
-  if (state->status == CL_BUILD_NONE && state->binary_type == CL_PROGRAM_BINARY_TYPE_EXECUTABLE) program.build("");
-  std::shared_ptr<const Executable> executable = program.state()->executable;
-  require(executable != nullptr, CL_INVALID_PROGRAM_EXECUTABLE);
-  return executable;
-}
-
 cl_kernel create_kernel(cl_program handle, const char* name) {
   Program& program = from<Program>(handle);
-  const auto executable = executable_of(program);
+  program.executables();
   require(name != nullptr, CL_INVALID_VALUE);
-  const auto& kernels = executable->linked->kernels;
-  const auto found = std::ranges::find(kernels, name, &KernelSignature::name);
-  require(found != kernels.end(), CL_INVALID_KERNEL_NAME);
-  return new Kernel(program, executable, found - kernels.begin());
+  return new Kernel(program, name);
 }
 
 void create_kernels(cl_program handle, cl_uint room, cl_kernel* kernels, cl_uint* count) {
   Program& program = from<Program>(handle);
-  const auto executable = executable_of(program);
-  const size_t total = executable->linked->kernels.size();
-  require(kernels == nullptr || room >= total, CL_INVALID_VALUE);
-  for (size_t i = 0; kernels != nullptr && i < total; ++i) kernels[i] = new Kernel(program, executable, i);
-  if (count != nullptr) *count = total;
+  std::vector<Ref<Kernel>> made;
+  for (const Executables executables = program.executables();
+       const auto& kernel : executables.front()->linked->kernels) {
+    try {
+      made.push_back(Ref<Kernel>::make(program, kernel.name));
+    } catch (const ApiError& error) {
+      // The specification leaves out a kernel on which the devices disagree.
+      if (error.code != CL_INVALID_KERNEL_DEFINITION) throw;
+    }
+  }
+  require(kernels == nullptr || room >= made.size(), CL_INVALID_VALUE);
+  for (size_t i = 0; kernels != nullptr && i < made.size(); ++i) kernels[i] = made[i].give_away();
+  if (count != nullptr) *count = made.size();
 }
 
 cl_kernel clone_kernel(cl_kernel handle) {
   const Kernel& original = from<Kernel>(handle);
-  auto clone = Ref<Kernel>::make(*original.program, original.executable, original.index);
+  auto clone = Ref<Kernel>::make(*original.program, original.signature.name);
   clone->arguments = original.arguments;
   return clone.give_away();
 }
@@ -78,7 +74,8 @@ void set_argument(cl_kernel handle, cl_uint index, size_t size, const void* valu
   Kernel& kernel = from<Kernel>(handle);
   const Parameter& parameter = kernel.parameter(index);
   const bool takes_null = parameter.is_pointer() || parameter.kind == ParameterKind::Local;
-  require(value != nullptr || takes_null, CL_INVALID_ARG_VALUE);
+  require(value != nullptr || takes_null,
+          parameter.kind == ParameterKind::Sampler ? CL_INVALID_SAMPLER : CL_INVALID_ARG_VALUE);
   switch (parameter.kind) {
     case ParameterKind::Value:
       require(size == parameter.size, CL_INVALID_ARG_SIZE);
@@ -155,20 +152,21 @@ void get_argument_info(cl_kernel handle, cl_uint index, cl_kernel_arg_info name,
   }
 }
 
-const Kernel& kernel_on(cl_kernel handle, cl_device_id device) {
-  const Kernel& kernel = from<Kernel>(handle);
-  require(device == nullptr || device == &kernel.context().device, CL_INVALID_DEVICE);
-  return kernel;
+/// The device may be left out where there is only one.
+const Kernel::Build& build_on(const Kernel& kernel, cl_device_id device) {
+  if (device == nullptr && kernel.builds.size() == 1) return kernel.builds.front();
+  return kernel.build_for(from<Device>(device), CL_INVALID_DEVICE);
 }
 
 void get_work_group_info(cl_kernel handle, cl_device_id device, cl_kernel_work_group_info name, const Answer& answer) {
-  const Kernel& kernel = kernel_on(handle, device);
+  const Kernel& kernel = from<Kernel>(handle);
+  const Kernel::Build& build = build_on(kernel, device);
   switch (name) {
-    case CL_KERNEL_WORK_GROUP_SIZE: return answer.value<size_t>(kernel.max_group_size());
-    case CL_KERNEL_COMPILE_WORK_GROUP_SIZE: return answer.value<Extent>(kernel.signature.required_local_size);
-    case CL_KERNEL_LOCAL_MEM_SIZE: return answer.value<cl_ulong>(kernel.local_bytes());
+    case CL_KERNEL_WORK_GROUP_SIZE: return answer.value<size_t>(build.device().max_group_size);
+    case CL_KERNEL_COMPILE_WORK_GROUP_SIZE: return answer.value<Extent>(build.signature().required_local_size);
+    case CL_KERNEL_LOCAL_MEM_SIZE: return answer.value<cl_ulong>(kernel.local_bytes(build));
     case CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE: return answer.value<size_t>(kPreferredGroupMultiple);
-    case CL_KERNEL_PRIVATE_MEM_SIZE: return answer.value<cl_ulong>(kernel.signature.private_bytes);
+    case CL_KERNEL_PRIVATE_MEM_SIZE: return answer.value<cl_ulong>(build.signature().private_bytes);
     default: throw ApiError{CL_INVALID_VALUE};
   }
 }
@@ -182,10 +180,10 @@ size_t group_size_in(const void* input, size_t size) {
 
 void get_sub_group_info(cl_kernel handle, cl_device_id device, cl_kernel_sub_group_info name, size_t input_size,
                         const void* input, size_t room, void* target, size_t* size) {
-  const Kernel& kernel = kernel_on(handle, device);
-  require(kernel.context().device.properties().has("__opencl_c_subgroups"), CL_INVALID_OPERATION);
+  const DeviceProperties& properties = build_on(from<Kernel>(handle), device).device();
+  require(properties.has("__opencl_c_subgroups"), CL_INVALID_OPERATION);
   const Answer answer{room, target, size};
-  const size_t max_count = kernel.max_group_size() / kSubGroupSize;
+  const size_t max_count = properties.max_group_size / kSubGroupSize;
   switch (name) {
     case CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE:
       return answer.value<size_t>(std::min(group_size_in(input, input_size), kSubGroupSize));

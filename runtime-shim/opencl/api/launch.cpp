@@ -8,16 +8,17 @@
 namespace kernport::opencl {
 namespace {
 
-void check_local_size(const Kernel& kernel, const Range& range) {
-  const auto& required = kernel.signature.required_local_size;
+void check_local_size(const Kernel::Build& build, const Range& range) {
+  const auto& required = build.signature().required_local_size;
   require(required[0] == 0 || std::ranges::equal(required, range.local), CL_INVALID_WORK_GROUP_SIZE);
   for (size_t d = 0; d < 3; ++d) {
     require(range.local[d] != 0, CL_INVALID_WORK_GROUP_SIZE);
-    require(range.local[d] <= kernel.max_group_size(), CL_INVALID_WORK_ITEM_SIZE);
-    require(kernel.executable->allows_partial_groups || range.global[d] % range.local[d] == 0,
+    require(range.local[d] <= build.device().max_group_size, CL_INVALID_WORK_ITEM_SIZE);
+    require(build.executable->allows_partial_groups || range.global[d] % range.local[d] == 0,
             CL_INVALID_WORK_GROUP_SIZE);
   }
-  require(range.local[0] * range.local[1] * range.local[2] <= kernel.max_group_size(), CL_INVALID_WORK_GROUP_SIZE);
+  require(range.local[0] * range.local[1] * range.local[2] <= build.device().max_group_size,
+          CL_INVALID_WORK_GROUP_SIZE);
 }
 
 void launch(cl_command_queue queue_handle, cl_kernel kernel_handle, cl_uint dimensions, const size_t* offset,
@@ -25,6 +26,7 @@ void launch(cl_command_queue queue_handle, cl_kernel kernel_handle, cl_uint dime
   Queue& queue = from<Queue>(queue_handle);
   const Kernel& kernel = from<Kernel>(kernel_handle);
   require(&kernel.context() == queue.context.get(), CL_INVALID_CONTEXT);
+  const Kernel::Build& build = kernel.build_for(queue.device, CL_INVALID_PROGRAM_EXECUTABLE);
   require(dimensions >= 1 && dimensions <= 3, CL_INVALID_WORK_DIMENSION);
 
   Range range{dimensions};
@@ -39,14 +41,14 @@ void launch(cl_command_queue queue_handle, cl_kernel kernel_handle, cl_uint dime
   // Since OpenCL 2.1, an empty range is a command that does nothing.
   if (items == 0) return events.enqueue(queue, type);
 
-  if (local == nullptr && kernel.signature.required_local_size[0] != 0) {
-    std::ranges::copy(kernel.signature.required_local_size, range.local);
+  if (local == nullptr && build.signature().required_local_size[0] != 0) {
+    std::ranges::copy(build.signature().required_local_size, range.local);
   } else if (local == nullptr) {
     choose_local_size(range);
   }
-  check_local_size(kernel, range);
-  require(kernel.local_bytes() <= queue.device().properties().local_memory_bytes, CL_OUT_OF_RESOURCES);
-  events.enqueue(queue, type, kernel.prepare(range));
+  check_local_size(build, range);
+  require(kernel.local_bytes(build) <= build.device().local_memory_bytes, CL_OUT_OF_RESOURCES);
+  events.enqueue(queue, type, kernel.prepare(build, range));
 }
 
 void enqueue_range(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t* offset,

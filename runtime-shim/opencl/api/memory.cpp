@@ -10,11 +10,11 @@ cl_mem create_buffer_with_properties(cl_context handle, const cl_mem_properties*
   Context& context = from<Context>(handle);
   std::vector<cl_mem_properties> kept = checked_memory_properties(properties);
   check_memory_flags(flags);
-  require(size != 0 && size <= context.device.properties().max_allocation_bytes, CL_INVALID_BUFFER_SIZE);
+  require(size != 0 && size <= context.allocator.properties().max_allocation_bytes, CL_INVALID_BUFFER_SIZE);
   check_host_pointer(flags, host_pointer);
   auto buffer = Ref<Memory>::make(context, CL_MEM_OBJECT_BUFFER, flags, size, host_pointer);
   buffer->properties = std::move(kept);
-  if (flags & CL_MEM_COPY_HOST_PTR) context.device.copy(buffer->data(), host_pointer, size);
+  if (flags & CL_MEM_COPY_HOST_PTR) context.allocator.copy(buffer->data(), host_pointer, size);
   return buffer.give_away();
 }
 

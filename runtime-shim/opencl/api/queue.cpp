@@ -7,10 +7,10 @@ namespace {
 cl_command_queue new_queue(cl_context handle, cl_device_id device, cl_command_queue_properties flags,
                            std::vector<cl_queue_properties> properties) {
   Context& context = from<Context>(handle);
-  require(&from<Device>(device) == &context.device, CL_INVALID_DEVICE);
+  Device& chosen = *choose_devices({&device, 1}, context.devices).front();
   require((flags & ~(Queue::kSupportedFlags | CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT)) == 0, CL_INVALID_VALUE);
   require((flags & ~Queue::kSupportedFlags) == 0, CL_INVALID_QUEUE_PROPERTIES);
-  return new Queue(context, flags, std::move(properties));
+  return new Queue(context, chosen, flags, std::move(properties));
 }
 
 cl_command_queue create_queue(cl_context context, cl_device_id device, cl_command_queue_properties flags) {
@@ -33,7 +33,7 @@ void get_queue_info(cl_command_queue handle, cl_command_queue_info name, const A
   const Queue& queue = from<Queue>(handle);
   switch (name) {
     case CL_QUEUE_CONTEXT: return answer.value<cl_context>(queue.context.get());
-    case CL_QUEUE_DEVICE: return answer.value<cl_device_id>(&queue.device());
+    case CL_QUEUE_DEVICE: return answer.value<cl_device_id>(&queue.device);
     case CL_QUEUE_REFERENCE_COUNT: return answer.value<cl_uint>(queue.reference_count());
     case CL_QUEUE_PROPERTIES: return answer.value<cl_command_queue_properties>(queue.flags);
     case CL_QUEUE_PROPERTIES_ARRAY: return answer.list(queue.properties);

@@ -11,7 +11,7 @@ void* allocate(cl_context handle, cl_svm_mem_flags flags, size_t size, cl_uint a
   Context& context = from<Context>(handle);
   require((flags & ~(kKernelAccessFlags | CL_MEM_SVM_FINE_GRAIN_BUFFER)) == 0, CL_INVALID_VALUE);
   check_memory_flags(flags & kKernelAccessFlags);
-  require(size != 0 && size <= context.device.properties().max_allocation_bytes, CL_INVALID_VALUE);
+  require(size != 0 && size <= context.allocator.properties().max_allocation_bytes, CL_INVALID_VALUE);
   require(alignment == 0 || std::has_single_bit(alignment), CL_INVALID_VALUE);
   return context.allocate_shared(size, std::max<size_t>(alignment, kBufferAlignment));
 }
@@ -34,9 +34,9 @@ void enqueue_copy(cl_command_queue handle, cl_bool blocking, void* target, const
                   cl_uint count, const cl_event* wait_list, cl_event* event) {
   Queue& queue = from<Queue>(handle);
   require(target != nullptr && source != nullptr, CL_INVALID_VALUE);
-  Events{count, wait_list, event}.enqueue(
-      queue, CL_COMMAND_SVM_MEMCPY, separate_copy(queue.device(), host_box(target), host_box(source), {size, 1, 1}),
-      blocking);
+  Events{count, wait_list, event}.enqueue(queue, CL_COMMAND_SVM_MEMCPY,
+                                          separate_copy(queue.device, host_box(target), host_box(source), {size, 1, 1}),
+                                          blocking);
 }
 
 void enqueue_fill(cl_command_queue handle, void* target, const void* pattern, size_t pattern_size, size_t size,

@@ -56,20 +56,16 @@ bool is_unchanged(const Dependency& dependency) { return file_digest(dependency.
 }  // namespace
 
 BuildReply build_program(const BuildRequest& request) {
-  try {
-    const Cache& cache = Cache::of_this_user();
-    const std::string encoded = encode(request);
-    const std::string key = digest(toolchain_identity() + encoded);
-    if (const std::optional<std::string> entry = cache.load(key)) {
-      auto reply = decode<BuildReply>(*entry);
-      if (std::ranges::all_of(reply.dependencies, is_unchanged)) return reply;
-    }
-    auto reply = ask_compiler<BuildReply>("build", encoded);
-    if (reply.succeeded && reply.is_repeatable) cache.store(key, encode(reply));
-    return reply;
-  } catch (const std::exception& error) {
-    return {.log = std::string("error: ") + error.what() + "\n"};
+  const Cache& cache = Cache::of_this_user();
+  const std::string encoded = encode(request);
+  const std::string key = digest(toolchain_identity() + encoded);
+  if (const std::optional<std::string> entry = cache.load(key)) {
+    auto reply = decode<BuildReply>(*entry);
+    if (std::ranges::all_of(reply.dependencies, is_unchanged)) return reply;
   }
+  auto reply = ask_compiler<BuildReply>("build", encoded);
+  if (reply.succeeded && reply.is_repeatable) cache.store(key, encode(reply));
+  return reply;
 }
 
 LoadedCode::LoadedCode(const CodeRequest& request, const std::string& machine) {

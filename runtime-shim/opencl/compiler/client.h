@@ -8,7 +8,7 @@
 
 namespace kernport::opencl {
 
-/// A compiler that crashes or cannot start gives a failed build, with the cause in its log.
+/// Throws std::runtime_error if the compiler crashes or cannot start.
 BuildReply build_program(const BuildRequest& request);
 
 /// One version of a kernel, in this process.

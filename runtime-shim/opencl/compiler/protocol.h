@@ -38,6 +38,7 @@ struct Parameter {
   bool is_volatile = false;
   bool is_restrict = false;
 
+  bool operator==(const Parameter&) const = default;
   bool is_pointer() const { return kind == ParameterKind::Global || kind == ParameterKind::Constant; }
   bool is_read_only() const { return is_const || access == "read_only"; }
 };

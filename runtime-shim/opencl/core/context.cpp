@@ -1,10 +1,40 @@
 #include "runtime-shim/opencl/core/context.h"
 
+#include <algorithm>
+
 namespace kernport::opencl {
+namespace {
+
+Device& choose_allocator(const Devices& devices) {
+  for (Device* device : devices) {
+    if (device->properties().type != CL_DEVICE_TYPE_CPU) return *device;
+  }
+  return *devices.front();
+}
+
+}  // namespace
+
+Devices choose_devices(std::span<const cl_device_id> handles, const Devices& allowed) {
+  Devices chosen;
+  for (cl_device_id handle : handles) {
+    Device* device = &from<Device>(handle);
+    require(std::ranges::count(allowed, device) != 0, CL_INVALID_DEVICE);
+    if (std::ranges::count(chosen, device) == 0) chosen.push_back(device);
+  }
+  return chosen;
+}
+
+Context::Context(Devices devices, std::vector<cl_context_properties> properties)
+    : devices(std::move(devices)), allocator(choose_allocator(this->devices)), properties(std::move(properties)) {}
+
+bool Context::has(std::string_view extension_or_feature) const {
+  return std::ranges::any_of(devices,
+                             [&](const Device* device) { return device->properties().has(extension_or_feature); });
+}
 
 void* Context::allocate_shared(size_t bytes, size_t alignment) {
   size_t room = bytes + (alignment > kBufferAlignment ? alignment : 0);
-  std::shared_ptr<char> storage = device.allocate(room);
+  std::shared_ptr<char> storage = allocator.allocate(room);
   void* start = storage.get();
   if (start == nullptr || !std::align(alignment, bytes, start, room)) return nullptr;
   const std::lock_guard lock(mutex_);

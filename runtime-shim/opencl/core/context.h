@@ -8,11 +8,17 @@
 
 namespace kernport::opencl {
 
-/// A context has one device.
+using Devices = std::vector<Device*>;
+
+/// The devices that the application names, each once. Throws CL_INVALID_DEVICE for one that is not among `allowed`.
+Devices choose_devices(std::span<const cl_device_id> handles, const Devices& allowed);
+
 class Context : public Object<_cl_context, CL_INVALID_CONTEXT> {
  public:
-  Context(Device& device, std::vector<cl_context_properties> properties)
-      : device(device), properties(std::move(properties)) {}
+  Context(Devices devices, std::vector<cl_context_properties> properties);
+
+  /// Whether any device has it.
+  bool has(std::string_view extension_or_feature) const;
 
   /// Shared virtual memory. Null when memory has run out.
   void* allocate_shared(size_t bytes, size_t alignment);
@@ -23,7 +29,9 @@ class Context : public Object<_cl_context, CL_INVALID_CONTEXT> {
   /// The size of the largest shared allocation so far.
   size_t largest_shared_bytes() const { return largest_shared_bytes_; }
 
-  Device& device;
+  const Devices devices;
+  /// Where memory comes from. The CPU reaches any device's memory, so it is the last choice.
+  Device& allocator;
   const std::vector<cl_context_properties> properties;
 
  private:

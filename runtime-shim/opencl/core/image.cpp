@@ -86,18 +86,21 @@ Ref<Memory> ImageObject::create(Context& context, cl_mem_flags flags, const cl_i
     return Ref<Memory>(*Ref<ImageObject>::make(*kind, packed, buffer, kind->type, flags, 0, packed.row_pitch));
   }
 
-  require(description->buffer == nullptr, CL_INVALID_IMAGE_DESCRIPTOR);
+  // A 2D image of a buffer is an optional feature.
+  require(description->buffer == nullptr,
+          kind->type == CL_MEM_OBJECT_IMAGE2D ? CL_INVALID_OPERATION : CL_INVALID_IMAGE_DESCRIPTOR);
   check_host_pointer(flags, host_pointer);
   const size_t slice_pitch = kind->has_slices() ? description->image_slice_pitch : 0;
   require(host_pointer != nullptr || (description->image_row_pitch == 0 && slice_pitch == 0),
           CL_INVALID_IMAGE_DESCRIPTOR);
   const Image on_host = with_pitches(shape, description->image_row_pitch, slice_pitch);
   shape = (flags & CL_MEM_USE_HOST_PTR) ? on_host : packed;
-  require(packed.slice_pitch * shape.depth <= context.device.properties().max_allocation_bytes, CL_INVALID_IMAGE_SIZE);
+  require(packed.slice_pitch * shape.depth <= context.allocator.properties().max_allocation_bytes,
+          CL_INVALID_IMAGE_SIZE);
   const auto image =
       Ref<ImageObject>::make(*kind, shape, context, kind->type, flags, shape.slice_pitch * shape.depth, host_pointer);
   if (flags & CL_MEM_COPY_HOST_PTR) {
-    copy(context.device, {image->data(), shape.row_pitch, shape.slice_pitch},
+    copy(context.allocator, {image->data(), shape.row_pitch, shape.slice_pitch},
          host_box(host_pointer, on_host.row_pitch, on_host.slice_pitch),
          {packed.row_pitch, static_cast<size_t>(shape.height), static_cast<size_t>(shape.depth)});
   }

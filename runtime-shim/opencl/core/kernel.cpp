@@ -5,6 +5,25 @@
 #include <cstring>
 
 namespace kernport::opencl {
+namespace {
+
+std::vector<Kernel::Build> find_builds(Program& program, const std::string& name) {
+  const Executables executables = program.executables();
+  std::vector<Kernel::Build> builds;
+  for (const auto& executable : executables) {
+    const auto& kernels = executable->linked->kernels;
+    const auto found = std::ranges::find(kernels, name, &KernelSignature::name);
+    if (found != kernels.end()) builds.push_back({executable, static_cast<size_t>(found - kernels.begin())});
+  }
+  require(!builds.empty(), CL_INVALID_KERNEL_NAME);
+  const auto agrees = [&](const Kernel::Build& build) {
+    return build.signature().parameters == builds.front().signature().parameters;
+  };
+  require(builds.size() == executables.size() && std::ranges::all_of(builds, agrees), CL_INVALID_KERNEL_DEFINITION);
+  return builds;
+}
+
+}  // namespace
 
 struct Arguments::Bound : Dispatch {
   std::vector<Block> values;
@@ -70,11 +89,10 @@ std::shared_ptr<const Dispatch> Arguments::bind(const Range& range, size_t large
   return bound;
 }
 
-Kernel::Kernel(Program& program, std::shared_ptr<const Executable> executable, size_t index)
+Kernel::Kernel(Program& program, const std::string& name)
     : program(program),
-      executable(std::move(executable)),
-      index(index),
-      signature(this->executable->linked->kernels[index]),
+      builds(find_builds(program, name)),
+      signature(builds.front().signature()),
       arguments(signature) {
   ++program.kernel_count;
 }
@@ -84,10 +102,15 @@ const Parameter& Kernel::parameter(size_t position) const {
   return signature.parameters[position];
 }
 
-Work Kernel::prepare(const Range& range) const {
-  return executable->code->prepare(index, arguments.bind(range, context().largest_shared_bytes()));
+const Kernel::Build& Kernel::build_for(const Device& device, cl_int error) const {
+  for (const Build& build : builds) {
+    if (build.executable->device == &device) return build;
+  }
+  throw ApiError{error};
 }
 
-size_t Kernel::max_group_size() const { return context().device.properties().max_group_size; }
+Work Kernel::prepare(const Build& build, const Range& range) const {
+  return build.executable->code->prepare(build.index, arguments.bind(range, context().largest_shared_bytes()));
+}
 
 }  // namespace kernport::opencl

@@ -36,20 +36,30 @@ class Arguments {
 
 class Kernel : public Object<_cl_kernel, CL_INVALID_KERNEL> {
  public:
-  Kernel(Program& program, std::shared_ptr<const Executable> executable, size_t index);
+  /// The kernel as it was built for one device.
+  struct Build {
+    std::shared_ptr<const Executable> executable;
+    size_t index;
+
+    const KernelSignature& signature() const { return executable->linked->kernels[index]; }
+    const DeviceProperties& device() const { return executable->device->properties(); }
+  };
+
+  /// Throws unless every device for which `program` was built has the kernel, with the same parameters.
+  Kernel(Program& program, const std::string& name);
   ~Kernel() override { --program->kernel_count; }
 
   Context& context() const { return *program->context; }
   const Parameter& parameter(size_t position) const;
-  size_t local_bytes() const { return signature.local_bytes + arguments.local_bytes(); }
-  size_t max_group_size() const;
-  Work prepare(const Range& range) const;
+  /// Throws `error` when there is none.
+  const Build& build_for(const Device& device, cl_int error) const;
+  size_t local_bytes(const Build& build) const { return build.signature().local_bytes + arguments.local_bytes(); }
+  Work prepare(const Build& build, const Range& range) const;
 
   const Ref<Program> program;
-  const std::shared_ptr<const Executable> executable;
-  const size_t index;
-  const KernelSignature& signature;
-  Arguments arguments;  // as in the specification, not for two threads at once
+  const std::vector<Build> builds;
+  const KernelSignature& signature;  // that of the first build
+  Arguments arguments;               // as in the specification, not for two threads at once
 };
 
 }  // namespace kernport::opencl

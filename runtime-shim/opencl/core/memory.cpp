@@ -25,7 +25,7 @@ Memory::Memory(Context& context, cl_mem_object_type type, cl_mem_flags flags, si
       size(size),
       data_(static_cast<char*>(host_pointer)) {
   if (flags & CL_MEM_USE_HOST_PTR) return;
-  storage_ = context.device.allocate(size);
+  storage_ = context.allocator.allocate(size);
   data_ = storage_.get();
   require(data_ != nullptr, CL_MEM_OBJECT_ALLOCATION_FAILURE);
 }

@@ -66,10 +66,9 @@ class Queue : public Object<_cl_command_queue, CL_INVALID_COMMAND_QUEUE> {
   static constexpr cl_command_queue_properties kSupportedFlags =
       CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE;
 
-  Queue(Context& context, cl_command_queue_properties flags, std::vector<cl_queue_properties> properties)
-      : context(context), flags(flags), properties(std::move(properties)) {}
-
-  Device& device() const { return context->device; }
+  Queue(Context& context, Device& device, cl_command_queue_properties flags,
+        std::vector<cl_queue_properties> properties)
+      : context(context), device(device), flags(flags), properties(std::move(properties)) {}
 
   /// Commands need no flush. A `blocking` one has finished on return, and throws if it failed.
   Ref<Event> enqueue(cl_command_type type, Work work, std::span<Event* const> wait_list, bool blocking);
@@ -77,6 +76,7 @@ class Queue : public Object<_cl_command_queue, CL_INVALID_COMMAND_QUEUE> {
   void finish();
 
   const Ref<Context> context;
+  Device& device;
   const cl_command_queue_properties flags;
   const std::vector<cl_queue_properties> properties;
 

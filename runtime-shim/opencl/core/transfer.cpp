@@ -67,7 +67,7 @@ Work separate_copy(Device& device, const Box& target, const Box& source, const E
 
 Work host_transfer(const Box& box, const Box& host, const Extent& extent, bool writes) {
   box.owner->require_host_access(!writes, writes);
-  return copy_work(box.owner->context->device, writes ? box : host, writes ? host : box, extent);
+  return copy_work(box.owner->context->allocator, writes ? box : host, writes ? host : box, extent);
 }
 
 Work fill_work(Box target, std::span<const char> pattern, const Extent& extent) {
