@@ -30,3 +30,7 @@ kernport_test(driver_test
           compiler/cache_test.cpp compiler/options_test.cpp process_test.cpp
   LINK kernport_compiler_client kernport_opencl_api OpenCL
   DEPENDS kernport_opencl)
+
+if(KERNPORT_TESTS)
+  include(piglit.cmake)
+endif()

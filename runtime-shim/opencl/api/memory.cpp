@@ -12,6 +12,7 @@ cl_mem create_buffer_with_properties(cl_context handle, const cl_mem_properties*
   check_memory_flags(flags);
   require(size != 0 && size <= context.allocator.properties().max_allocation_bytes, CL_INVALID_BUFFER_SIZE);
   check_host_pointer(flags, host_pointer);
+  require(context.is_within_shared(host_pointer, size).value_or(true), CL_INVALID_BUFFER_SIZE);
   auto buffer = Ref<Memory>::make(context, CL_MEM_OBJECT_BUFFER, flags, size, host_pointer);
   buffer->properties = std::move(kept);
   if (flags & CL_MEM_COPY_HOST_PTR) context.allocator.copy(buffer->data(), host_pointer, size);

@@ -88,6 +88,7 @@ TEST_F(DriverMemory, SharedMemoryIsAlignedAndKnown) {
   EXPECT_EQ(read(wrapper), Ints(4, 7));
   EXPECT_TRUE(info<cl_bool>(clGetMemObjectInfo, wrapper, CL_MEM_USES_SVM_POINTER));
   EXPECT_EQ(clEnqueueSVMMemcpy(queue, CL_TRUE, shared, shared + 1, 8, 0, nullptr, nullptr), CL_MEM_COPY_OVERLAP);
+  EXPECT_EQ(error_of(clCreateBuffer, context, CL_MEM_USE_HOST_PTR, 16, shared + 1), CL_INVALID_BUFFER_SIZE);
   clSVMFree(context, shared);
 }
 

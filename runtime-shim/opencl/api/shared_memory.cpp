@@ -68,10 +68,7 @@ void enqueue_migrate(cl_command_queue handle, cl_uint pointer_count, const void*
   require(pointer_count != 0 && pointers != nullptr, CL_INVALID_VALUE);
   check_migration_flags(flags);
   for (size_t i = 0; i < pointer_count; ++i) {
-    const auto allocation = queue.context->find_shared(pointers[i]);
-    require(allocation && fits(static_cast<const char*>(pointers[i]) - allocation->data(), sizes ? sizes[i] : 0,
-                               allocation->size()),
-            CL_INVALID_VALUE);
+    require(queue.context->is_within_shared(pointers[i], sizes ? sizes[i] : 0).value_or(false), CL_INVALID_VALUE);
   }
   Events{count, wait_list, event}.enqueue(queue, CL_COMMAND_SVM_MIGRATE_MEM);
 }

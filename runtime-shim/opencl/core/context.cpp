@@ -57,4 +57,10 @@ std::optional<std::span<char>> Context::find_shared(const void* pointer) const {
   return bytes;
 }
 
+std::optional<bool> Context::is_within_shared(const void* pointer, size_t bytes) const {
+  const auto allocation = find_shared(pointer);
+  if (!allocation) return std::nullopt;
+  return bytes <= allocation->size() - (static_cast<const char*>(pointer) - allocation->data());
+}
+
 }  // namespace kernport::opencl

@@ -25,6 +25,8 @@ class Context : public Object<_cl_context, CL_INVALID_CONTEXT> {
   void free_shared(void* pointer);
   /// The shared allocation that `pointer` is in.
   std::optional<std::span<char>> find_shared(const void* pointer) const;
+  /// Whether `bytes` from `pointer` on end within its shared allocation. Nothing if it is in none.
+  std::optional<bool> is_within_shared(const void* pointer, size_t bytes) const;
 
   /// The size of the largest shared allocation so far.
   size_t largest_shared_bytes() const { return largest_shared_bytes_; }
