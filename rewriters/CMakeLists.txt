@@ -1,1 +1,2 @@
+add_subdirectory(printing)
 add_subdirectory(openmp)

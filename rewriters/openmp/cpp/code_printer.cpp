@@ -3,12 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <span>
 #include <utility>
 
 #include "rewriters/openmp/cpp/expr_printer.h"
 #include "rewriters/openmp/version.h"
-#include "translator/analysis/registers.h"
+#include "rewriters/printing/statement_printer.h"
 #include "translator/ir/walk.h"
 #include "translator/passes/remove_jumps.h"
 
@@ -50,16 +49,10 @@ void to_dialect(Function& function) {
   });
 }
 
-class CodePrinter {
+class CodePrinter : printing::StatementPrinter {
  public:
   CodePrinter(const Function& function, Declarations& declarations)
-      : function_(function),
-        declarations_(declarations),
-        names_(declarations.names),
-        exprs_(declarations),
-        registers_(function) {
-    visit_exprs(function.body, [&](const ExprPtr& expr) { ++mentions_[expr->variable]; });
-  }
+      : StatementPrinter(function, declarations.names), declarations_(declarations), exprs_(declarations) {}
 
   std::string print(const std::string& name, bool takes_item) {
     const Names::Scope scope(names_);
@@ -68,57 +61,21 @@ class CodePrinter {
       parameters += (parameters.empty() ? "" : ", ") +
                     declarations_.declarator(parameter->type, names_.add(parameter, parameter->name));
     }
-    text_ = function_.comment + "inline " + declarations_.declarator(function_.result, name + "(" + parameters + ")") +
-            " {\n";
-    block(function_.body);
+    std::string text = function_.comment + "inline " +
+                       declarations_.declarator(function_.result, name + "(" + parameters + ")") + " {\n";
+    text += print_body();
     const bool may_fall_off =
         !function_.result->is_void() && (function_.body.empty() || !is_jump(function_.body.back()));
-    return text_ + (may_fall_off ? "  return {};\n}\n\n" : "}\n\n");
+    return text + (may_fall_off ? "  return {};\n}\n\n" : "}\n\n");
   }
 
  private:
-  void line(const std::string& text) {
-    text_.append(2 * std::min(depth_, kDeepestIndent), ' ').append(text).push_back('\n');
+  std::string value(const ExprPtr& expr) override { return exprs_.value(expr); }
+  std::string assignment(const ExprPtr& target, const ExprPtr& value) override {
+    return exprs_.assignment(target, value);
   }
 
-  void comment(std::string_view lines) {
-    for (size_t end = 0; (end = lines.find('\n')) != std::string_view::npos; lines.remove_prefix(end + 1)) {
-      line(std::string(lines.substr(0, end)));
-    }
-  }
-
-  void block(std::span<const Stmt> body) {
-    const Names::Scope scope(names_);
-    ++depth_;
-    for (size_t i = 0; i < body.size(); ++i) {
-      comment(body[i].comment);
-      if (i + 1 < body.size() && starts_loop(body[i], body[i + 1])) {
-        comment(body[i + 1].comment);
-        print_loop(body[i + 1], &body[i]);
-        ++i;
-      } else {
-        print(body[i]);
-      }
-    }
-    --depth_;
-  }
-
-  /// Whether `declaration` can stand in the head of `loop`.
-  bool starts_loop(const Stmt& declaration, const Stmt& loop) {
-    if (declaration.kind != StmtKind::Declare || !declaration.value || loop.kind != StmtKind::Loop) return false;
-    const Variable* counter = declaration.target->variable;
-    if (!has_simple_step(loop) || !mentions(loop.value, counter) || declaration.name == kAlias) return false;
-    size_t within = 1;
-    visit_exprs(loop, [&](const ExprPtr& expr) { within += expr->variable == counter ? 1 : 0; });
-    return within == mentions_[counter] && registers_.contains(counter);
-  }
-
-  static bool has_simple_step(const Stmt& loop) {
-    return loop.other.size() <= 3 &&
-           std::ranges::all_of(loop.other, [](const Stmt& step) { return step.kind == StmtKind::Assign; });
-  }
-
-  std::string declaration(const Stmt& stmt) {
+  std::string declaration(const Stmt& stmt) override {
     const Variable& variable = *stmt.target->variable;
     const std::string& name = names_.add(&variable, variable.name);
     if (stmt.name == kAlias) return fmt::format("auto& {} = {}", name, exprs_.value(stmt.value));
@@ -130,108 +87,15 @@ class CodePrinter {
     return variable.type->is_array() ? text : text + "{}";
   }
 
-  void print_if(const Stmt& stmt, const char* opening) {
-    line(fmt::format("{}if ({}) {{", opening, exprs_.value(stmt.value)));
-    block(stmt.body);
-    if (stmt.other.size() == 1 && stmt.other[0].kind == StmtKind::If && stmt.other[0].comment.empty()) {
-      return print_if(stmt.other[0], "} else ");
-    }
-    if (!stmt.other.empty()) {
-      line("} else {");
-      block(stmt.other);
-    }
-    line("}");
-  }
-
-  void print_loop(const Stmt& stmt, const Stmt* start) {
-    const Names::Scope scope(names_);
-    if (stmt.name.starts_with('#')) text_.append(stmt.name).push_back('\n');
-    const bool is_endless = int_value(stmt.value) == 1;
-    const Stmt* exit =
-        is_endless && stmt.other.size() == 1 && stmt.other[0].kind == StmtKind::If ? &stmt.other[0] : nullptr;
-    const bool tests_last =
-        exit != nullptr && exit->other.empty() && exit->body.size() == 1 && exit->body[0].kind == StmtKind::Break;
-    const bool needs_label = !tests_last && !has_simple_step(stmt) && jumps_out(stmt.body, StmtKind::Continue);
-    const std::string outer = std::exchange(continue_label_, needs_label ? labels_.take("next_trip") : "");
-    if (tests_last) {
-      line("do {");
-      block(stmt.body);
-      line(fmt::format("}} while ({});", exprs_.value(unary(Op::Not, exit->value))));
-    } else {
-      line(loop_head(stmt, start) + " {");
-      print_trip(stmt);
-      line("}");
-    }
-    continue_label_ = outer;
-  }
-
-  std::string loop_head(const Stmt& stmt, const Stmt* start) {
-    const std::string first = start != nullptr ? declaration(*start) : "";
-    std::string steps;
-    for (size_t i = 0; has_simple_step(stmt) && i < stmt.other.size(); ++i) {
-      steps += (i == 0 ? "" : ", ") + exprs_.assignment(stmt.other[i].target, stmt.other[i].value);
-    }
-    const std::string test = exprs_.value(stmt.value);
-    return first.empty() && steps.empty() ? "while (" + test + ")"
-                                          : fmt::format("for ({}; {}; {})", first, test, steps);
-  }
-
-  void print_trip(const Stmt& stmt) {
-    if (has_simple_step(stmt)) return block(stmt.body);
-    line("  {");
-    block(stmt.body);
-    line(continue_label_.empty() ? "  }" : "  }\n" + continue_label_ + ":;");
-    block(stmt.other);
-  }
-
-  const std::string& label(std::string_view name) {
-    return labels_.has(name.data()) ? labels_.of(name.data()) : labels_.add(name.data(), name);
-  }
-
-  void print_call(const Stmt& stmt) {
+  std::string call(const Stmt& stmt) override {
     const std::string arguments = exprs_.list(stmt.args);
     const std::string result = stmt.target ? exprs_.value(stmt.target) + " = " : "";
-    if (stmt.callee == nullptr) return line(fmt::format("{}kp::{}({});", result, stmt.name, arguments));
-    line(fmt::format("{}{}(item{}{});", result, names_.of(stmt.callee), arguments.empty() ? "" : ", ", arguments));
+    if (stmt.callee == nullptr) return fmt::format("{}kp::{}({})", result, stmt.name, arguments);
+    return fmt::format("{}{}(item{}{})", result, names_.of(stmt.callee), arguments.empty() ? "" : ", ", arguments);
   }
 
-  void print_braced(const std::string& head, const Block& body) {
-    line(head + "{");
-    block(body);
-    line("}");
-  }
-
-  void print(const Stmt& stmt) {
-    switch (stmt.kind) {
-      case StmtKind::Declare: return line(declaration(stmt) + ";");
-      case StmtKind::Assign: return line(exprs_.assignment(stmt.target, stmt.value) + ";");
-      case StmtKind::Call: return print_call(stmt);
-      case StmtKind::If: return print_if(stmt, "");
-      case StmtKind::Loop: return print_loop(stmt, nullptr);
-      case StmtKind::Switch: return print_braced("switch (" + exprs_.value(stmt.value) + ") ", stmt.body);
-      case StmtKind::Case:
-        return print_braced(stmt.value ? "case " + exprs_.value(stmt.value) + ": " : "default: ", stmt.body);
-      case StmtKind::Scope: return print_braced("", stmt.body);
-      case StmtKind::Break: return line("break;");
-      case StmtKind::Continue: return line(continue_label_.empty() ? "continue;" : "goto " + continue_label_ + ";");
-      case StmtKind::Return: return line(stmt.value ? "return " + exprs_.value(stmt.value) + ";" : "return;");
-      case StmtKind::Goto: return line("goto " + label(stmt.name) + ";");
-      case StmtKind::Label: return line(label(stmt.name) + ":;");
-    }
-  }
-
-  static constexpr size_t kDeepestIndent = 40;
-
-  const Function& function_;
   Declarations& declarations_;
-  Names& names_;
-  Names labels_;  // by the address of their interned names
   ExprPrinter exprs_;
-  Registers registers_;
-  std::unordered_map<const Variable*, size_t> mentions_;
-  std::string continue_label_;
-  std::string text_;
-  size_t depth_ = 0;
 };
 
 }  // namespace

@@ -6,7 +6,6 @@
 #include <bit>
 
 #include "translator/builtins/traits.h"
-#include "translator/ir/walk.h"
 
 namespace kernport::openmp {
 
@@ -16,72 +15,33 @@ namespace {
 
 size_t round_up(size_t value, size_t step) { return (value + step - 1) / step * step; }
 
-bool is_packed(TypePtr record) {
-  return std::ranges::any_of(record->fields, [&](const Field& field) {
-    return field.offset % field.type->alignment != 0 || record->alignment < field.type->alignment;
-  });
+bool is_reserved(const std::string& name) {
+  static const auto kReserved = printing::word_set(
+      // C++ keywords
+      "alignas alignof and and_eq asm auto bitand bitor bool break case catch char char8_t char16_t char32_t class "
+      "co_await co_return co_yield compl concept const const_cast consteval constexpr constinit continue decltype "
+      "default delete do double dynamic_cast else enum explicit export extern false float for friend goto if inline "
+      "int long mutable namespace new noexcept not not_eq nullptr operator or or_eq private protected public "
+      "register reinterpret_cast requires return short signed sizeof static static_assert static_cast struct switch "
+      "template this thread_local throw true try typedef typeid typename typeof union unsigned using virtual void "
+      "volatile wchar_t while xor xor_eq "
+      // macros of compilers, and of the C headers that users include before a generated one
+      "linux unix i386 errno stdin stdout stderr assert NULL EOF I NDEBUG "
+      // what generated code itself names
+      "kp kernport i8 u8 i16 u16 i32 u32 i64 u64 f16 f32 f64 item launch scratch grid plan run group work_item "
+      "first_task end_task range job arguments buffers");
+  return kReserved.contains(name);
 }
 
 }  // namespace
 
-void Declarations::collect(TypePtr type) {
-  // A record needs its fields' types before it, but not what they point to, which may be itself.
-  if (type->is_pointer() && depth_ > 0) return pointed_to_.push_back(type->element);
-  if (type->element != nullptr) return collect(type->element);
-  if (!type->is_record() || !seen_.insert(type).second) return;
-  names.add(type, type->name);
-  ++depth_;
-  for (const Field& field : type->fields) collect(field.type);
-  --depth_;
-  records.push_back(type);
-  while (depth_ == 0 && !pointed_to_.empty()) {
-    const TypePtr next = pointed_to_.back();
-    pointed_to_.pop_back();
-    collect(next);
-  }
-}
+Declarations::Declarations() : printing::Declarations(is_reserved) {}
 
-void Declarations::collect_node(const ExprPtr& expr) {
-  collect(expr->type);
-  if (expr->op == Op::Builtin) headers.insert(header_for(expr->name));
-  if (expr->op == Op::Constant && !expr->name.empty() && !constants_by_name_.contains(expr->name)) {
-    const bool fits_int = expr->type->is_int() && expr->bits == static_cast<int32_t>(expr->bits);
-    constants.push_back(fits_int ? cast(int_type(), expr) : expr);
-    constants_by_name_[expr->name] = constants.back();
-    names.add(constants.back().get(), expr->name);
-  }
-  const Variable* variable = expr->variable;
-  if (variable == nullptr || !variable->initializer || names.has(variable)) return;
-  names.add(variable, variable->name);
-  collect(variable->initializer);
-  globals.push_back(variable);
-}
-
-void Declarations::collect(const ExprPtr& expr) {
-  visit(expr, [&](const ExprPtr& node) { collect_node(node); });
-}
-
-void Declarations::collect(const Function& function) {
-  collect(function.result);
-  for (const Variable* parameter : function.parameters) collect(parameter->type);
-  visit_exprs(function.body, [&](const ExprPtr& node) { collect_node(node); });
-  visit(function.body, [&](const Stmt& stmt) {
-    if (stmt.kind == StmtKind::Call && stmt.callee == nullptr) headers.insert(header_for(stmt.name));
-    if (stmt.callee == nullptr || names.has(stmt.callee)) return;
-    names.add(stmt.callee, stmt.callee->name);
-    collect(*stmt.callee);
-    helpers.push_back(stmt.callee);
-  });
-  headers.erase("");
-}
-
-const Expr* Declarations::named_constant(const Expr& constant) const {
-  const auto found = constants_by_name_.find(constant.name);
-  if (found == constants_by_name_.end()) return nullptr;
-  const Expr& named = *found->second;
-  const bool agrees =
-      named.type->kind == constant.type->kind && named.bits == constant.bits && named.real == constant.real;
-  return agrees ? &named : nullptr;
+std::set<std::string_view> Declarations::headers() const {
+  std::set<std::string_view> result;
+  for (const std::string_view builtin : builtins) result.insert(header_for(builtin));
+  result.erase("");
+  return result;
 }
 
 std::string Declarations::declarator(TypePtr type, const std::string& name, bool is_const) const {
@@ -112,7 +72,7 @@ std::string Declarations::template_argument(TypePtr type) const {
 
 std::string Declarations::define_record(TypePtr record) {
   const Names::Scope scope(names);
-  const bool packed = is_packed(record);
+  const bool packed = printing::is_packed(record);
   std::string text =
       fmt::format("{} __attribute__((may_alias, {}aligned({}))) {} {{\n", record->is_union ? "union" : "struct",
                   packed ? "packed, " : "", record->alignment, names.of(record));

@@ -3,30 +3,13 @@
 #include <fmt/core.h>
 
 #include <cmath>
-#include <limits>
 
 namespace kernport::openmp {
 
 using namespace ir;
+using namespace printing;
 
 namespace {
-
-enum Precedence { kConditional, kOr, kAnd, kBitwise, kComparison, kShift, kSum, kProduct, kPrefix, kPostfix };
-
-int precedence_of(Op op) {
-  switch (op) {
-    case Op::Or: return kOr;
-    case Op::And: return kAnd;
-    case Op::ShiftLeft:
-    case Op::ShiftRight: return kShift;
-    case Op::Add:
-    case Op::Subtract: return kSum;
-    case Op::Multiply:
-    case Op::Divide:
-    case Op::Remainder: return kProduct;
-    default: return is_comparison(op) ? kComparison : kBitwise;
-  }
-}
 
 /// Whether C++ would leave an overflow of `expr` undefined. Two 16-bit numbers can overflow the int they are promoted
 /// to.
@@ -37,29 +20,10 @@ bool may_overflow(const Expr& expr) {
          (expr.op == Op::Add || expr.op == Op::Subtract || expr.op == Op::Multiply || expr.op == Op::Negate);
 }
 
-bool is_plain_int(const ExprPtr& expr) {
-  return expr->op == Op::Constant && expr->type->is_int() && expr->bits >= 0 &&
-         expr->bits <= std::numeric_limits<int32_t>::max();
-}
-
 bool may_trap(const Expr& expr) {
   if ((expr.op != Op::Divide && expr.op != Op::Remainder) || !expr.type->is_int()) return false;
   const int64_t divisor = int_value(expr.args[1]).value_or(0);
   return divisor == 0 || divisor == -1;
-}
-
-std::string quoted(std::string_view text) {
-  std::string result = "\"";
-  for (const char c : text) {
-    if (c == '\n') {
-      result += "\\n";
-    } else if (c == '"' || c == '\\' || c == '?') {
-      result += {'\\', c};
-    } else {
-      result += c >= ' ' && c <= '~' ? std::string(1, c) : fmt::format("\\{:03o}", static_cast<unsigned char>(c));
-    }
-  }
-  return result + "\"";
 }
 
 std::string real_literal(double value, unsigned bits) {
@@ -68,33 +32,15 @@ std::string real_literal(double value, unsigned bits) {
     return fmt::format("{}__builtin_{}{}({})", std::signbit(value) ? "-" : "", std::isnan(value) ? "nan" : "inf",
                        is_double ? "" : "f", std::isnan(value) ? "\"\"" : "");
   }
-  std::string text = is_double ? fmt::format("{}", value) : fmt::format("{}", static_cast<float>(value));
-  if (text.find_first_of(".e") == std::string::npos) text += ".0";
-  return is_double ? text : text + "f";
+  return finite_literal(value, is_double);
 }
 
 }  // namespace
-
-std::string ExprPrinter::within(const Text& operand, int precedence) {
-  return operand.precedence >= precedence ? operand.text : "(" + operand.text + ")";
-}
 
 ExprPrinter::Text ExprPrinter::as(TypePtr type, const Text& operand) const {
   const std::string name = declarations_.type(type);
   if (name.find(' ') == std::string::npos) return {name + "(" + operand.text + ")", kPostfix};
   return {"(" + name + ")" + within(operand, kPrefix), kPrefix};
-}
-
-ExprPrinter::Text ExprPrinter::infix(Op op, const Text& left, const Text& right) {
-  const int own = precedence_of(op);
-  // Brackets go where compilers ask for them too: around all but arithmetic within shifts, bit operations and `||`.
-  const int operands = own == kShift || own == kBitwise ? kPrefix
-                       : own == kOr                     ? kBitwise
-                       : own == kComparison             ? kShift
-                                                        : own;
-  const int for_left = own == kOr && left.precedence == kOr ? kOr : operands;
-  return {fmt::format("{} {} {}", within(left, for_left), spelling(op), within(right, std::max(operands, own + 1))),
-          own};
 }
 
 std::string ExprPrinter::literal(const Expr& constant) const {
@@ -104,11 +50,7 @@ std::string ExprPrinter::literal(const Expr& constant) const {
     return type->bits() == 16 ? "f16(" + real_literal(constant.real, 64) + ")"
                               : real_literal(constant.real, type->bits());
   if (!type->is_int() || type->bits() < 32) return as(type, {std::to_string(constant.bits), kPostfix}).text;
-  const char* width = type->bits() == 64 ? "l" : "";
-  const auto pattern = static_cast<uint64_t>(constant.bits);
-  if (!type->is_signed) return fmt::format(fmt::runtime(pattern >= 1U << 24 ? "{:#x}u{}" : "{}u{}"), pattern, width);
-  const bool is_lowest = pattern == ~uint64_t{0} << (type->bits() - 1);
-  return is_lowest ? fmt::format("({}{} - 1)", constant.bits + 1, width) : fmt::format("{}{}", constant.bits, width);
+  return integer_literal(constant);
 }
 
 ExprPrinter::Text ExprPrinter::constant(const Expr& expr) const {

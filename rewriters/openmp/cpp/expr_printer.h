@@ -1,6 +1,7 @@
 #pragma once
 
 #include "rewriters/openmp/cpp/declarations.h"
+#include "rewriters/printing/syntax.h"
 
 namespace kernport::openmp {
 
@@ -20,12 +21,8 @@ class ExprPrinter {
   std::string assignment(const ir::ExprPtr& target, const ir::ExprPtr& value) const;
 
  private:
-  struct Text {
-    std::string text;
-    int precedence;
-  };
+  using Text = printing::Text;
 
-  static std::string within(const Text& operand, int precedence);
   Text print(const ir::ExprPtr& expr) const;
   Text place(const ir::ExprPtr& expr) const;
   Text constant(const ir::Expr& expr) const;
@@ -36,7 +33,6 @@ class ExprPrinter {
   Text wrapping(const ir::ExprPtr& expr, bool must_be_unsigned) const;
   Text beside(const ir::ExprPtr& expr, const ir::ExprPtr& other) const;
   Text as(ir::TypePtr type, const Text& operand) const;
-  static Text infix(ir::Op op, const Text& left, const Text& right);
 
   const Declarations& declarations_;
 };

@@ -111,7 +111,7 @@ namespace {0} {{
  private:
   std::string includes() const {
     std::string text = "#include <kernport/kernel.h>\n";
-    for (const std::string_view header : declarations_.headers) text += fmt::format("#include <{}>\n", header);
+    for (const std::string_view header : declarations_.headers()) text += fmt::format("#include <{}>\n", header);
     return text + "\n";
   }
 
