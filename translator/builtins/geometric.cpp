@@ -47,11 +47,9 @@ ExprPtr fast_length(const ExprPtr& u) { return unary_builtin("sqrt", dot(u, u));
 ExprPtr length(Call& call, const ExprPtr& u) {
   if (!u->type->is_vector()) return unary_builtin("fabs", u);
   const ExprPtr largest = largest_magnitude(call, u);
-  const auto scale = [&](int direction) {
-    return builtin("length_scale", largest->type, {largest, constant(int_type(), direction)});
-  };
-  const ExprPtr scaled = call.share("scaled", binary(Op::Multiply, u, cast(u->type, call.share("scale", scale(1)))));
-  return binary(Op::Multiply, fast_length(scaled), scale(-1));
+  const ExprPtr scale = call.share("scale", unary_builtin("inverse_length_unit", largest));
+  const ExprPtr scaled = call.share("scaled", binary(Op::Multiply, u, cast(u->type, scale)));
+  return binary(Op::Multiply, fast_length(scaled), unary_builtin("length_unit", largest));
 }
 
 ExprPtr fast_normalize(Call& call, const ExprPtr& u) {

@@ -23,6 +23,8 @@ ExprPtr sub_group_count(std::string_view size) {
   return with_constant(Op::Divide, with_constant(Op::Add, items(size), kLanes - 1), kLanes);
 }
 
+ExprPtr max_sub_group_size() { return at_most_lanes(items("get_enqueued_local_size")); }
+
 ExprPtr sub_group_size() {
   return at_most_lanes(binary(Op::Subtract, items("get_local_size"), with_constant(Op::BitAnd, item(), -kLanes)));
 }
@@ -31,8 +33,8 @@ ExprPtr sub_group_size() {
 ExprPtr from_this_lane(int64_t pattern) { return binary(Op::ShiftLeft, uint_constant(pattern), lane()); }
 ExprPtr lower_lanes() { return unary(Op::Complement, from_this_lane(-1)); }
 ExprPtr lanes_to_this() { return unary(Op::Complement, from_this_lane(-2)); }
-ExprPtr existing(const ExprPtr& lanes) {
-  const ExprPtr missing = binary(Op::Subtract, uint_constant(kLanes), sub_group_size());
+ExprPtr within(const ExprPtr& size, const ExprPtr& lanes) {
+  const ExprPtr missing = binary(Op::Subtract, uint_constant(kLanes), size);
   return binary(Op::BitAnd, lanes, binary(Op::ShiftRight, uint_constant(-1), missing));
 }
 ExprPtr as_uint4(const ExprPtr& lanes) {
@@ -76,7 +78,7 @@ Rule shuffle_by(Op op) {
 }
 
 ExprPtr rotate(Call& call) {
-  const ExprPtr size = call.args.size() > 2 ? call.args[2] : at_most_lanes(items("get_enqueued_local_size"));
+  const ExprPtr size = call.args.size() > 2 ? call.args[2] : max_sub_group_size();
   const ExprPtr cluster = call.share("cluster_size", cast(int_type(), size));
   const ExprPtr self = call.share("lane", cast(int_type(), lane()));
   const auto wrapped = [&](const ExprPtr& x) { return binary(Op::Remainder, x, cluster); };
@@ -102,12 +104,12 @@ void add_queries(Rules& rules) {
   add("get_sub_group_local_id", lane);
   add("get_sub_group_id", [] { return with_constant(Op::Divide, item(), kLanes); });
   add("get_sub_group_size", sub_group_size);
-  add("get_max_sub_group_size", [] { return at_most_lanes(items("get_enqueued_local_size")); });
+  add("get_max_sub_group_size", max_sub_group_size);
   add("get_num_sub_groups", [] { return sub_group_count("get_local_size"); });
   add("get_enqueued_num_sub_groups", [] { return sub_group_count("get_enqueued_local_size"); });
   add("get_sub_group_eq_mask", [] { return as_uint4(from_this_lane(1)); });
-  add("get_sub_group_ge_mask", [] { return as_uint4(existing(from_this_lane(-1))); });
-  add("get_sub_group_gt_mask", [] { return as_uint4(existing(from_this_lane(-2))); });
+  add("get_sub_group_ge_mask", [] { return as_uint4(within(sub_group_size(), from_this_lane(-1))); });
+  add("get_sub_group_gt_mask", [] { return as_uint4(within(sub_group_size(), from_this_lane(-2))); });
   add("get_sub_group_le_mask", [] { return as_uint4(lanes_to_this()); });
   add("get_sub_group_lt_mask", [] { return as_uint4(lower_lanes()); });
 }
@@ -125,7 +127,7 @@ void add_votes(Rules& rules) {
   rules.add("sub_group_inverse_ballot", [](Call& call) { return bit_of(given_lanes(call), lane()); });
   rules.add("sub_group_ballot_bit_extract", [](Call& call) { return bit_of(given_lanes(call), call.args[1]); });
   rules.add("sub_group_ballot_bit_count",
-            [](Call& call) { return unary_builtin("popcount", existing(given_lanes(call))); });
+            [](Call& call) { return unary_builtin("popcount", within(max_sub_group_size(), given_lanes(call))); });
   rules.add("sub_group_ballot_inclusive_scan", [](Call& call) {
     return unary_builtin("popcount", binary(Op::BitAnd, given_lanes(call), lanes_to_this()));
   });
@@ -133,7 +135,7 @@ void add_votes(Rules& rules) {
             [](Call& call) { return unary_builtin("popcount", binary(Op::BitAnd, given_lanes(call), lower_lanes())); });
   rules.add("sub_group_ballot_find_lsb", [](Call& call) { return unary_builtin("ctz", given_lanes(call)); });
   rules.add("sub_group_ballot_find_msb", [](Call& call) {
-    return binary(Op::Subtract, uint_constant(kLanes - 1), unary_builtin("clz", existing(given_lanes(call))));
+    return binary(Op::Subtract, uint_constant(kLanes - 1), unary_builtin("clz", within(max_sub_group_size(), given_lanes(call))));
   });
 }
 

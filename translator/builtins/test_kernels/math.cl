@@ -46,6 +46,7 @@ kernel void k(global int* failed) {
   EXPECT_NEAR(length(v * 1e30f), 5e30f);
   EXPECT_NEAR(distance(v.xyz * 1e-30f, (float3)0), 3e-30f);
   EXPECT_NEAR(normalize(v * 1e30f).w, 0.8f);
+  EXPECT(normalize((float2)(0x1p60f, 0x1p-80f) * one).y == 0x1p-140f);
   EXPECT_ALL(normalize(v * 0), (float4)0);
   EXPECT_ALL(normalize((float2)(-INFINITY, one)), (float2)(-1, 0));
 }

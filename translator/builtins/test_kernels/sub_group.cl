@@ -9,6 +9,9 @@ kernel void k(global int* failed) {
   EXPECT(get_num_sub_groups() == 2 && get_max_sub_group_size() == 32);
   EXPECT((get_sub_group_lt_mask() | get_sub_group_ge_mask()).x == lanes && get_sub_group_eq_mask().x == 1U << lane);
 
+  // A short sub-group still counts the bits of a full one.
+  EXPECT(sub_group_ballot_bit_count((uint4)~0U) == 32 && sub_group_ballot_find_msb((uint4)~0U) == 31);
+
   EXPECT(sub_group_reduce_add(lane) == size * (size - 1) / 2);
   EXPECT(sub_group_scan_exclusive_add(0.5f) == lane * 0.5f);
   EXPECT(sub_group_clustered_reduce_max((char)lane, 4) == (lane | 3));

@@ -52,21 +52,23 @@ KERNPORT_INLINE T sign(T x) {
   return isnan(x) ? T(0) : copysign(x == 0 ? T(0) : T(1), x);
 }
 
-/// A power of two that keeps the squares of a vector's components in range, given the largest magnitude among them.
-/// With a `direction` of -1, its inverse.
+/// A power of two near `largest`, the greatest magnitude in a vector. In this unit, squares cannot overflow.
 template <class T>
-KERNPORT_INLINE T length_scale(T largest, int direction) {
-  constexpr int kSafe = sizeof(T) == 4 ? 50 : 450;
-  constexpr int kShift = sizeof(T) == 4 ? 100 : 600;
-  const T down = detail::power_of_two<T>(-kShift * direction);
-  const T up = detail::power_of_two<T>(kShift * direction);
-  return largest > detail::power_of_two<T>(kSafe) ? down : largest < detail::power_of_two<T>(-kSafe) ? up : T(1);
+KERNPORT_INLINE T length_unit(T largest) {
+  const T binade = detail::from_bits<T>(detail::bits_of(largest) & detail::bits_of(detail::highest<T>()));
+  constexpr int kLimit = detail::kExponentBias<T> - 1;
+  return clamp(binade, detail::power_of_two<T>(-kLimit), detail::power_of_two<T>(kLimit));
+}
+
+template <class T>
+KERNPORT_INLINE T inverse_length_unit(T largest) {
+  return detail::from_bits<T>(2 * detail::bits_of(T(1)) - detail::bits_of(length_unit(largest)));
 }
 
 /// A component of a vector that points the same way as the one that `x` is in, and whose length is in range.
 template <class T>
 KERNPORT_INLINE T direction_part(T x, T largest) {
-  return isinf(x) ? copysign(T(1), x) : x * (isinf(largest) ? T(0) : length_scale(largest, 1));
+  return isinf(x) ? copysign(T(1), x) : x * (isinf(largest) ? T(0) : inverse_length_unit(largest));
 }
 
 }  // namespace kernport
