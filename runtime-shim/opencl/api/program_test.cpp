@@ -58,6 +58,11 @@ TEST_F(DriverProgram, TakesSourceAsEditorsSaveIt) {
             Ints{5});
 }
 
+TEST_F(DriverProgram, KeepsTheSourcesOwnLineNumbers) {
+  EXPECT_EQ(run(kernel_of("#line 100\n#if 1\n#endif\nkernel void k(global int* out) { *out = __LINE__; }"), 1),
+            Ints{102});
+}
+
 TEST_F(DriverProgram, SeesAChangedOrShadowedInclude) {
   const std::string options = include("first") + include("second");
   write_header("second/value.h", 1);

@@ -83,6 +83,10 @@ std::string HeaderFolder::without_path(std::string text) const {
   return text;
 }
 
+bool reads_files(const std::string& preprocessed) {
+  return !entered_files(preprocessed).empty() || preprocessed.find("__has_include") != std::string::npos;
+}
+
 bool IncludeWatch::list_dependencies(const Unit& frozen, std::vector<Dependency>& dependencies) const {
   const std::set<std::string> files = entered_files(frozen.text);
   std::set<fs::path> folders = {"."};

@@ -25,6 +25,9 @@ class HeaderFolder {
   std::filesystem::path search_path_;
 };
 
+/// Whether the text that preprocess_opencl() gave depends on any file.
+bool reads_files(const std::string& preprocessed);
+
 /// Made before a unit is preprocessed.
 class IncludeWatch {
  public:

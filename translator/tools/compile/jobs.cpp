@@ -19,12 +19,19 @@ ir::Module read_units(const std::vector<Unit>& units, std::string& warnings) {
   return read_opencl(sources, warnings);
 }
 
+void dump(const std::string& name, const std::string& text) {
+  const char* folder = std::getenv("KERNPORT_DUMP_DIR");
+  if (folder != nullptr && *folder != '\0') std::ofstream(std::filesystem::path(folder) / name) << text;
+}
+
 void freeze(Unit& unit, const std::vector<Header>& headers, BuildReply& reply) {
   const HeaderFolder folder(headers);
   const IncludeWatch watch;
   std::string ignored;  // parsing gives the same warnings again
   try {
-    unit.text = folder.without_path(preprocess_opencl({unit.name, unit.text, folder.first_in(unit.options)}, ignored));
+    std::string whole = preprocess_opencl({unit.name, unit.text, folder.first_in(unit.options)}, ignored);
+    // The markers that come with inlining override the source's own #line, so do without them if possible.
+    if (reads_files(whole)) unit.text = folder.without_path(std::move(whole));
   } catch (const SourceError& error) {
     throw SourceError(folder.without_path(error.what()));
   }
@@ -56,12 +63,11 @@ BuildReply build(const BuildRequest& request) {
 CodeReply generate_code(const CodeRequest& request) {
   try {
     std::string warnings;
+    dump(request.kernel + ".cl", request.units.front().text);
     const std::string source =
         openmp::write_loadable(read_units(request.units, warnings), request.kernel, request.facts,
                                request.serial ? openmp::Lowering::Serial : openmp::Lowering::Simd);
-    if (const char* folder = std::getenv("KERNPORT_DUMP_DIR")) {
-      std::ofstream(std::string(folder) + "/" + request.kernel + ".cpp") << source;
-    }
+    dump(request.kernel + ".cpp", source);
     return {.shared_object = compile_shared_object(source, request.cpu)};
   } catch (const std::exception& error) {
     return {.error = error.what()};
