@@ -1,2 +1,3 @@
 add_subdirectory(printing)
 add_subdirectory(openmp)
+add_subdirectory(opencl)

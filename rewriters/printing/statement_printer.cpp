@@ -67,9 +67,10 @@ void StatementPrinter::block(std::span<const Stmt> body) {
 }
 
 bool StatementPrinter::starts_loop(const Stmt& declaration, const Stmt& loop) {
-  if (declaration.kind != StmtKind::Declare || !declaration.value || loop.kind != StmtKind::Loop) return false;
+  if (!declaration.target || !declaration.value || loop.kind != StmtKind::Loop) return false;
   const Variable* counter = declaration.target->variable;
   if (!has_simple_step(loop) || !mentions(loop.value, counter) || !declaration.name.empty()) return false;
+  if (declaration.kind == StmtKind::Assign) return counter != nullptr && !loop.other.empty();
   size_t within = 1;
   visit_exprs(loop, [&](const ExprPtr& expr) { within += expr->variable == counter ? 1 : 0; });
   return within == mentions_[counter] && registers_.contains(counter);
@@ -111,7 +112,9 @@ void StatementPrinter::print_loop(const Stmt& stmt, const Stmt* start) {
 }
 
 std::string StatementPrinter::loop_head(const Stmt& stmt, const Stmt* start) {
-  const std::string first = start != nullptr ? declaration(*start) : "";
+  const std::string first = start == nullptr                  ? ""
+                            : start->kind == StmtKind::Assign ? assignment(start->target, start->value)
+                                                              : declaration(*start);
   std::string steps;
   for (size_t i = 0; has_simple_step(stmt) && i < stmt.other.size(); ++i) {
     steps += (i == 0 ? "" : ", ") + assignment(stmt.other[i].target, stmt.other[i].value);

@@ -1,6 +1,5 @@
 #include "translator/frontend/clang_driver.h"
 
-#include <clang/AST/ASTConsumer.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendAction.h>
 #include <clang/Frontend/TextDiagnosticPrinter.h>
@@ -8,9 +7,9 @@
 #include <clang/Rewrite/Frontend/Rewriters.h>
 
 #include <algorithm>
-#include <exception>
 
 #include "translator/frontend/opencl_features.h"
+#include "translator/frontend/parse_action.h"
 #include "translator/frontend/preprocess.h"
 
 namespace kernport {
@@ -39,6 +38,7 @@ std::vector<std::string> clang_arguments(const SourceUnit& unit) {
       "-triple=x86_64-unknown-linux-gnu", "-xcl", "-cl-std=CL1.2", "-finclude-default-header",
       "-fdeclare-opencl-builtins", "-fparse-all-comments", "-fno-caret-diagnostics", "-ferror-limit", "20",
       "-internal-isystem", std::string(KERNPORT_CLANG_RESOURCE_DIR) + "/include", "-D__OPENCL_VERSION__=300",
+      "-D__KERNPORT__=1",
       // Other OpenCL compilers let these pass, and real kernels rely on it.
       "-Wno-error=incompatible-pointer-types", "-Wno-error=int-conversion", "-Wno-error=implicit-int"};
   add_feature_arguments(std::ranges::count(unit.options, "-cl-std=CL3.0") != 0, arguments);
@@ -82,30 +82,6 @@ void run(const SourceUnit& unit, clang::FrontendAction& action, std::string& war
   warnings += messages;
 }
 
-class Parse : public clang::ASTFrontendAction {
- public:
-  explicit Parse(const std::function<void(clang::ASTContext&)>& use) : use_(use) {}
-
-  std::exception_ptr failure;
-
- private:
-  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& /*compiler*/,
-                                                        llvm::StringRef /*file*/) override {
-    return std::make_unique<clang::ASTConsumer>();
-  }
-
-  void EndSourceFileAction() override {
-    if (getCompilerInstance().getDiagnostics().hasErrorOccurred()) return;
-    try {
-      use_(getCompilerInstance().getASTContext());
-    } catch (...) {  // an exception must not unwind through Clang
-      failure = std::current_exception();
-    }
-  }
-
-  const std::function<void(clang::ASTContext&)>& use_;
-};
-
 class InlineIncludes : public clang::PreprocessorFrontendAction {
  public:
   std::string text;
@@ -122,7 +98,7 @@ class InlineIncludes : public clang::PreprocessorFrontendAction {
 }  // namespace
 
 void parse_opencl(const SourceUnit& unit, std::string& warnings, const std::function<void(clang::ASTContext&)>& use) {
-  Parse action(use);
+  ParseAction action(use);
   run(unit, action, warnings);
   if (action.failure) std::rethrow_exception(action.failure);
 }

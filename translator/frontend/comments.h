@@ -23,6 +23,8 @@ class Comments {
   std::string trailing(clang::SourceLocation location);
   /// The comment that ends on the line above `location`.
   std::string above(clang::SourceLocation location);
+  /// Hands out all comments anew: each instance of a template has the same ones.
+  void start_again() { taken_.clear(); }
 
  private:
   /// The comments that overlap the offsets `start` to `end`.

@@ -3,9 +3,10 @@
 #include <string>
 #include <vector>
 
-#include "translator/ir/diagnostics.h"
-
 namespace kernport {
+
+/// What `__CUDA_ARCH__` is in device code.
+inline constexpr int kCudaArch = 700;
 
 /// One CUDA translation unit.
 struct CudaUnit {
@@ -16,16 +17,7 @@ struct CudaUnit {
 
 enum class CudaSide { Host, Device };
 
-/// What `__CUDA_ARCH__` is in device code.
-inline constexpr int kCudaArch = 700;
-
 /// The command line of clang++, from the program's name to the file's, that parses one side of `unit`.
 std::vector<std::string> cuda_command_line(const CudaUnit& unit, CudaSide side);
-
-/// Code uses a function or variable that none of the given units defines.
-class UndefinedSymbolError : public SourceError {
- public:
-  using SourceError::SourceError;
-};
 
 }  // namespace kernport

@@ -22,15 +22,6 @@ ExprPtr changed(const ExprPtr& expr, Change change) {
   return std::make_shared<const Expr>(std::move(copy));
 }
 
-ExprPtr from_value(const clang::APValue& value, TypePtr type) {
-  if (value.isInt() && type->is_int()) return constant(type, value.getInt().extOrTrunc(64).getZExtValue());
-  if (value.isFloat()) return real_constant(type, value.getFloat().convertToDouble());
-  if (!value.isVector()) return nullptr;
-  std::vector<ExprPtr> parts(type->count);
-  for (unsigned i = 0; i < parts.size(); ++i) parts[i] = from_value(value.getVectorElt(i), type->element);
-  return std::ranges::count(parts, nullptr) == 0 ? construct(type, std::move(parts)) : nullptr;
-}
-
 ExprPtr to_bool(const ExprPtr& value) {
   if (value->type->is_bool()) return value;
   if (value->op == Op::Cast && value->args[0]->type->is_bool()) return value->args[0];
@@ -77,7 +68,27 @@ ExprPtr pointer_arithmetic(Op op, const ExprPtr& left, const ExprPtr& right) {
   return binary(Op::Divide, bytes, constant(wide, std::max<int64_t>(1, left->type->element->size)));
 }
 
-ExprPtr arithmetic(Op op, ExprPtr left, ExprPtr right, bool may_fuse) {
+bool is_below(const ExprPtr& count, uint64_t limit) {
+  if (const auto known = int_value(count)) return static_cast<uint64_t>(*known) < limit;
+  if (count->op == Op::BitAnd) return is_below(count->args[0], limit) || is_below(count->args[1], limit);
+  return count->op == Op::Remainder && !count->type->is_signed && is_below(count->args[1], limit + 1);
+}
+
+/// In CUDA, a count of at least the width shifts every bit out.
+ExprPtr clamped_shift(Op op, const ExprPtr& value, const ExprPtr& count) {
+  const TypePtr type = value->type;
+  const ExprPtr shifted = binary(op, value, cast(type, count));
+  if (is_below(count, type->bits())) return shifted;
+  const ExprPtr amount = cast(uint_type(), count);
+  if (op == Op::ShiftRight && type->is_signed) {
+    return binary(op, value,
+                  cast(type, builtin("min", amount->type, {amount, constant(amount->type, type->bits() - 1)})));
+  }
+  return select(binary(Op::Less, amount, constant(amount->type, type->bits())), shifted, zero(type));
+}
+
+ExprPtr arithmetic(Op op, ExprPtr left, ExprPtr right, bool may_fuse, bool clamps_shifts = false) {
+  if (clamps_shifts && (op == Op::ShiftLeft || op == Op::ShiftRight)) return clamped_shift(op, left, right);
   const bool adds = op == Op::Add || op == Op::Subtract;
   if (adds && (left->type->is_pointer() || right->type->is_pointer())) return pointer_arithmetic(op, left, right);
   if (right->type->is_vector() && !left->type->is_vector()) left = cast(right->type, left);
@@ -108,6 +119,25 @@ bool is_pure_builtin(std::string_view name, TypePtr result, const std::vector<Ex
 
 }  // namespace
 
+ExprPtr from_value(const clang::APValue& value, TypePtr type) {
+  if (value.isInt() && (type->is_int() || type->is_bool()))
+    return constant(type, value.getInt().extOrTrunc(64).getZExtValue());
+  if (value.isFloat()) {
+    llvm::APFloat real = value.getFloat();
+    bool is_inexact = false;
+    real.convert(llvm::APFloat::IEEEdouble(), llvm::APFloat::rmNearestTiesToEven, &is_inexact);
+    return real_constant(type, real.convertToDouble());
+  }
+  if (!value.isVector()) return nullptr;
+  std::vector<ExprPtr> parts(type->count);
+  for (unsigned i = 0; i < parts.size(); ++i) parts[i] = from_value(value.getVectorElt(i), type->element);
+  return std::ranges::count(parts, nullptr) == 0 ? construct(type, std::move(parts)) : nullptr;
+}
+
+ExprPtr named(const ExprPtr& value, std::string_view name) {
+  return changed(value, [&](Expr& literal) { literal.name = intern(name); });
+}
+
 ExprPtr ExprReader::read_constant(UnitReader& unit, const clang::Expr& expr) {
   Block effects;
   ExprReader reader(unit, effects, nullptr);
@@ -134,8 +164,10 @@ std::vector<ExprPtr> ExprReader::read_in_order(llvm::ArrayRef<const clang::Expr*
   std::vector<ExprPtr> values;
   for (size_t i = 0; i < exprs.size(); ++i) {
     const ExprPtr value = read(*exprs[i]);
-    const bool is_call_result = isa<clang::CallExpr>(exprs[i]->IgnoreParens()) && value->op == Op::Variable;
-    const bool may_change = i + 1 < settled && !is_call_result && !exprs[i]->isLValue();
+    const bool is_result = unit_.cuda() != nullptr
+                               ? is_temporary(value)
+                               : isa<clang::CallExpr>(exprs[i]->IgnoreParens()) && value->op == Op::Variable;
+    const bool may_change = i + 1 < settled && !is_result && !exprs[i]->isGLValue();
     values.push_back(may_change ? builder_.snapshot("operand", value) : value);
   }
   return values;
@@ -155,7 +187,7 @@ ExprPtr ExprReader::read_literal(const clang::Expr& expr) {
   const unsigned length = clang::Lexer::MeasureTokenLength(sources.getSpellingLoc(where), sources, language);
   if (sources.getFileIDSize(sources.getFileID(where)) != length) return value;
   const llvm::StringRef name = clang::Lexer::getImmediateMacroName(where, sources, language);
-  return name.starts_with("_") ? value : changed(value, [&](Expr& literal) { literal.name = intern(name); });
+  return name.starts_with("_") ? value : named(value, name);
 }
 
 ExprPtr ExprReader::read_reference(const clang::DeclRefExpr& expr) {
@@ -164,8 +196,7 @@ ExprPtr ExprReader::read_reference(const clang::DeclRefExpr& expr) {
   }
   const auto* enumerator = dyn_cast<clang::EnumConstantDecl>(expr.getDecl());
   if (enumerator == nullptr) unit_.refuse(expr.getLocation(), "a function can only be called");
-  return changed(constant(type_of(expr), enumerator->getInitVal().getExtValue()),
-                 [&](Expr& value) { value.name = intern(enumerator->getName()); });
+  return named(constant(type_of(expr), enumerator->getInitVal().getExtValue()), enumerator->getName());
 }
 
 ExprPtr ExprReader::read_cast(const clang::CastExpr& expr) {
@@ -237,7 +268,7 @@ ExprPtr ExprReader::read_assignment(const clang::BinaryOperator& expr, bool is_u
     const TypePtr working = unit_.type(compound->getComputationLHSType(), expr.getExprLoc());
     value =
         arithmetic(operation(clang::BinaryOperator::getOpForCompoundAssignment(expr.getOpcode())), cast(working, place),
-                   value, expr.isFPContractableWithinStatement(unit_.context().getLangOpts()));
+                   value, expr.isFPContractableWithinStatement(unit_.context().getLangOpts()), unit_.cuda() != nullptr);
   }
   return store(place, convert(place->type, value), is_used);
 }
@@ -286,12 +317,16 @@ ExprPtr ExprReader::read_binary(const clang::BinaryOperator& expr) {
     return read(*expr.getRHS());
   }
   const std::vector<ExprPtr> sides = read_in_order({expr.getLHS(), expr.getRHS()});
-  return cast(type_of(expr), arithmetic(operation(expr.getOpcode()), sides[0], sides[1],
-                                        expr.isFPContractableWithinStatement(unit_.context().getLangOpts())));
+  return cast(type_of(expr),
+              arithmetic(operation(expr.getOpcode()), sides[0], sides[1],
+                         expr.isFPContractableWithinStatement(unit_.context().getLangOpts()), unit_.cuda() != nullptr));
 }
 
-ExprPtr ExprReader::read_conditional(const clang::ConditionalOperator& expr) {
-  const TypePtr type = type_of(expr);
+ExprPtr ExprReader::read_conditional(const clang::AbstractConditionalOperator& expr, bool as_address) {
+  const TypePtr type =
+      as_address ? unit_.type(unit_.context().getPointerType(expr.getType()), expr.getExprLoc()) : type_of(expr);
+  const auto read_branch = as_address ? &ExprReader::read_address : &ExprReader::read_value;
+  if (const auto* elided = dyn_cast<clang::BinaryConditionalOperator>(&expr)) bind(*elided->getOpaqueValue());
   if (expr.getCond()->getType()->isVectorType()) {
     const std::vector<ExprPtr> parts = read_in_order({expr.getCond(), expr.getTrueExpr(), expr.getFalseExpr()});
     return builtin("select", type, {cast(type, parts[2]), cast(type, parts[1]), parts[0]});
@@ -299,8 +334,8 @@ ExprPtr ExprReader::read_conditional(const clang::ConditionalOperator& expr) {
   const ExprPtr condition = read_condition(*expr.getCond());
   Block when_true;
   Block when_false;
-  const ExprPtr if_true = into(when_true).read(*expr.getTrueExpr());
-  const ExprPtr if_false = into(when_false).read(*expr.getFalseExpr());
+  const ExprPtr if_true = (into(when_true).*read_branch)(*expr.getTrueExpr());
+  const ExprPtr if_false = (into(when_false).*read_branch)(*expr.getFalseExpr());
   ExprPtr result;
   if (!type->is_void()) {
     if (when_true.empty() && when_false.empty()) return select(condition, cast(type, if_true), cast(type, if_false));
@@ -312,6 +347,16 @@ ExprPtr ExprReader::read_conditional(const clang::ConditionalOperator& expr) {
   return result;
 }
 
+ExprPtr ExprReader::add_call(Function* callee, const std::string& name, std::vector<ExprPtr> args, TypePtr result,
+                             clang::SourceLocation where) {
+  ExprPtr target = result->is_void() ? nullptr : builder_.temporary(name + "_result", result);
+  Stmt call = call_builtin(name, std::move(args), target);
+  call.callee = callee;
+  call.location = unit_.location(where);
+  builder_.add(std::move(call));
+  return target;
+}
+
 ExprPtr ExprReader::read_call(const clang::CallExpr& expr, bool is_used) {
   const clang::FunctionDecl* callee = expr.getDirectCallee();
   if (callee == nullptr) unit_.refuse(expr.getExprLoc(), "blocks and function pointers are not supported");
@@ -321,15 +366,11 @@ ExprPtr ExprReader::read_call(const clang::CallExpr& expr, bool is_used) {
     if (ExprPtr value = evaluate(expr)) return value;
   }
   const TypePtr type = type_of(expr);
-  Stmt call = call_builtin(name, read_in_order({expr.getArgs(), expr.getNumArgs()}));
-  call.location = unit_.location(expr.getExprLoc());
+  std::vector<ExprPtr> args = read_in_order({expr.getArgs(), expr.getNumArgs()});
   const bool is_builtin = is_builtin_function(*callee);
-  if (is_builtin && is_pure_builtin(name, type, call.args)) return builtin(name, type, std::move(call.args));
-  if (!is_builtin) call.callee = unit_.function(*callee, expr.getExprLoc());
-  if (!type->is_void() && (is_used || is_builtin)) call.target = builder_.temporary(name + "_result", type);
-  ExprPtr result = call.target;
-  builder_.add(std::move(call));
-  return result;
+  if (is_builtin && is_pure_builtin(name, type, args)) return builtin(name, type, std::move(args));
+  return add_call(is_builtin ? nullptr : unit_.function(*callee, expr.getExprLoc()), name, std::move(args),
+                  is_used || is_builtin ? type : void_type(), expr.getExprLoc());
 }
 
 ExprPtr ExprReader::read_list(const clang::InitListExpr& expr) {
@@ -379,6 +420,7 @@ ExprPtr ExprReader::read_statements(const clang::StmtExpr& expr) {
 }
 
 ExprPtr ExprReader::dispatch(const clang::Expr& expr) {
+  if (const auto result = unit_.cuda() != nullptr ? dispatch_cxx(expr) : std::nullopt) return *result;
   if (isa<clang::IntegerLiteral, clang::FloatingLiteral, clang::CharacterLiteral, clang::UnaryExprOrTypeTraitExpr,
           clang::OffsetOfExpr, clang::TypeTraitExpr>(expr)) {
     return read_literal(expr);
@@ -450,9 +492,14 @@ void ExprReader::read_for_effect(const clang::Expr& expr) {
     read_for_effect(*two->getLHS());
     read_for_effect(*two->getRHS());
   } else if (const auto* call = dyn_cast<clang::CallExpr>(bare)) {
-    read_call(*call, false);
+    unit_.cuda() != nullptr ? read_cxx_call(*call, false) : read_call(*call, false);
+  } else if (const auto* full = dyn_cast<clang::ExprWithCleanups>(bare); full != nullptr && unit_.cuda() != nullptr) {
+    with_temporaries([&] {
+      read_for_effect(*full->getSubExpr());
+      return nullptr;
+    });
   } else {
-    read(*bare);
+    read_value(*bare);
   }
 }
 

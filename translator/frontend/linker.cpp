@@ -22,15 +22,14 @@ void check_signature(Stmt& call) {
   if (!agrees) throw SourceError(call.location, "the call does not match the definition of '" + callee.name + "'");
 }
 
-void reject_recursion(const Function& function, std::set<const Function*>& active, std::set<const Function*>& done) {
+void find_recursion(const Function& function, std::set<const Function*>& active, std::set<const Function*>& done,
+                    std::vector<const Stmt*>& found) {
   if (!done.insert(&function).second) return;
   active.insert(&function);
   visit(function.body, [&](const Stmt& stmt) {
     if (stmt.callee == nullptr) return;
-    if (active.contains(stmt.callee)) {
-      throw SourceError(stmt.location, "recursive call of '" + stmt.callee->name + "': OpenCL C has no recursion");
-    }
-    reject_recursion(*stmt.callee, active, done);
+    if (active.contains(stmt.callee)) found.push_back(&stmt);
+    find_recursion(*stmt.callee, active, done, found);
   });
   active.erase(&function);
 }
@@ -66,16 +65,25 @@ void Linker::define(const std::string& link_name, const Location& location) {
   }
 }
 
+std::vector<const Stmt*> Linker::recursive_calls() const {
+  std::set<const Function*> active;
+  std::set<const Function*> done;
+  std::vector<const Stmt*> found;
+  for (const Function& function : module_.functions) find_recursion(function, active, done, found);
+  return found;
+}
+
 Module Linker::finish() && {
   for (const auto& [link_name, symbol] : symbols_) {
     if (symbol.is_defined) continue;
     const std::string& name = symbol.function != nullptr ? symbol.function->name : symbol.variable->name;
-    throw SourceError(symbol.first_use, "'" + name + "' is declared but never defined");
+    throw UndefinedSymbolError(symbol.first_use, "'" + name + "' is declared but never defined");
   }
-  std::set<const Function*> active;
-  std::set<const Function*> done;
+  if (const auto calls = recursive_calls(); !calls.empty()) {
+    throw SourceError(calls[0]->location,
+                      "recursive call of '" + calls[0]->callee->name + "': OpenCL C has no recursion");
+  }
   for (Function& function : module_.functions) {
-    reject_recursion(function, active, done);
     expand(function.body, [](Stmt stmt, Block& out) {
       if (stmt.callee != nullptr) check_signature(stmt);
       out.push_back(std::move(stmt));

@@ -17,6 +17,9 @@ class Linker {
   ir::TypePtr& record(const std::string& layout) { return records_[layout]; }
   /// Throws SourceError at the second definition.
   void define(const std::string& link_name, const Location& location);
+  bool is_defined(const std::string& link_name) const { return symbols_.at(link_name).is_defined; }
+  /// One call from each cycle of calls.
+  std::vector<const ir::Stmt*> recursive_calls() const;
 
   ir::Module& module() { return module_; }
   /// Checks that what the kernels use is defined, agrees with its uses and is not recursive.

@@ -2,10 +2,10 @@
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>
-#include <clang/AST/Stmt.h>
+#include <clang/AST/StmtCXX.h>
 #include <fmt/core.h>
 
-#include "translator/frontend/expr_reader.h"
+#include "translator/frontend/cuda_unit_reader.h"
 #include "translator/ir/walk.h"
 
 namespace kernport {
@@ -19,15 +19,49 @@ class StmtReader {
  public:
   explicit StmtReader(UnitReader& unit) : unit_(unit) {}
 
+  Block read_function(const clang::Stmt& body, Block on_exit) {
+    return in_scope([&](Block& block) {
+      if (!on_exit.empty()) cleanups_.push_back(std::move(on_exit));
+      block = read_block(&body);
+    });
+  }
+
+  void read(const clang::Stmt& stmt, Block& out) {
+    Block added;
+    try {
+      dispatch(stmt, added);
+    } catch (const UnsupportedError& error) {  // read on, to list them all
+      unit_.cuda()->report(error);
+    }
+    locate(added, unit_.location(stmt.getBeginLoc()));
+    append(out, std::move(added));
+  }
+
+ private:
+  /// The destructors that leaving all but the outermost `kept` C++ objects runs.
+  void clean_up(size_t kept, Block& out) {
+    for (size_t i = cleanups_.size(); i > kept; --i) append(out, clone(cleanups_[i - 1], unit_.module()));
+  }
+
+  Block in_scope(const std::function<void(Block&)>& fill) {
+    const size_t outer = cleanups_.size();
+    Block block;
+    fill(block);
+    if (block.empty() || !is_jump(block.back())) clean_up(outer, block);
+    cleanups_.resize(outer);
+    return block;
+  }
+
   /// `stmt` as a block of its own, without a Scope around it.
   Block read_block(const clang::Stmt* stmt) {
-    Block block;
-    if (stmt == nullptr) return block;
-    const auto* compound = dyn_cast<clang::CompoundStmt>(stmt);
-    if (compound == nullptr) {
-      read(*stmt, block);
-      return block;
-    }
+    return in_scope([&](Block& block) {
+      if (const auto* compound = llvm::dyn_cast_or_null<clang::CompoundStmt>(stmt))
+        return read_compound(compound, block);
+      if (stmt != nullptr) read(*stmt, block);
+    });
+  }
+
+  void read_compound(const clang::CompoundStmt* compound, Block& block) {
     clang::SourceLocation previous = compound->getLBracLoc();
     std::string comment;
     for (const clang::Stmt* inner : compound->body()) {
@@ -40,64 +74,114 @@ class StmtReader {
       comment += unit_.comments().trailing(inner->getEndLoc());
       block[first].comment.insert(0, std::exchange(comment, {}));
     }
-    return block;
   }
 
- private:
   ExprReader exprs(Block& out) {
     return {unit_, out, [this](const clang::Stmt& stmt, Block& block) { read(stmt, block); }};
-  }
-
-  void read(const clang::Stmt& stmt, Block& out) {
-    Block added;
-    dispatch(stmt, added);
-    locate(added, unit_.location(stmt.getBeginLoc()));
-    append(out, std::move(added));
   }
 
   void dispatch(const clang::Stmt& stmt, Block& out) {
     if (isa<clang::NullStmt>(stmt)) return;
     if (const auto* s = dyn_cast<clang::Expr>(&stmt)) return exprs(out).read_for_effect(*s);
     if (const auto* s = dyn_cast<clang::DeclStmt>(&stmt)) return read_declarations(*s, out);
-    if (const auto* s = dyn_cast<clang::IfStmt>(&stmt)) return read_if(*s, out);
+    if (const auto* s = dyn_cast<clang::IfStmt>(&stmt))
+      return read_headed(*s, out, [&](Block& block) { read_if(*s, block); });
     if (const auto* s = dyn_cast<clang::ForStmt>(&stmt)) return read_for(*s, out);
     if (const auto* s = dyn_cast<clang::WhileStmt>(&stmt))
-      return read_loop(stmt, s->getCond(), s->getBody(), nullptr, out);
+      return read_loop(*s, s->getConditionVariableDeclStmt(), nullptr, out);
+    if (const auto* s = dyn_cast<clang::CXXForRangeStmt>(&stmt)) return read_range_for(*s, out);
     if (const auto* s = dyn_cast<clang::DoStmt>(&stmt)) return read_do(*s, out);
-    if (const auto* s = dyn_cast<clang::SwitchStmt>(&stmt)) return read_switch(*s, out);
+    if (const auto* s = dyn_cast<clang::SwitchStmt>(&stmt))
+      return read_headed(*s, out, [&](Block& block) { read_switch(*s, block); });
     if (const auto* s = dyn_cast<clang::ReturnStmt>(&stmt)) return read_return(*s, out);
-    if (const auto* s = dyn_cast<clang::AttributedStmt>(&stmt)) return read(*s->getSubStmt(), out);
-    if (const auto* s = dyn_cast<clang::GotoStmt>(&stmt))
+    if (const auto* s = dyn_cast<clang::AttributedStmt>(&stmt)) return read_attributed(*s, out);
+    if (const auto* s = dyn_cast<clang::GotoStmt>(&stmt)) {
+      if (!cleanups_.empty()) unit_.refuse(stmt.getBeginLoc(), "'goto' where an object has a destructor to run");
       return out.push_back(jump(StmtKind::Goto, s->getLabel()->getName()));
+    }
     if (const auto* s = dyn_cast<clang::LabelStmt>(&stmt)) return read_labelled(s->getName(), *s->getSubStmt(), out);
     if (const auto* s = dyn_cast<clang::SwitchCase>(&stmt))
       return read_labelled(case_labels_.at(s), *s->getSubStmt(), out);
     if (isa<clang::CompoundStmt>(stmt)) return out.push_back(scope(read_block(&stmt)));
-    if (isa<clang::ContinueStmt>(stmt)) return out.push_back(jump(StmtKind::Continue));
+    if (isa<clang::ContinueStmt>(stmt)) {
+      clean_up(kept_by_continue_, out);
+      return out.push_back(jump(StmtKind::Continue));
+    }
     if (isa<clang::BreakStmt>(stmt)) {
+      clean_up(kept_by_break_, out);
       return out.push_back(jump(break_label_.empty() ? StmtKind::Break : StmtKind::Goto, break_label_));
     }
+    if (isa<clang::AsmStmt>(stmt) && unit_.cuda() != nullptr)
+      unit_.cuda()->reject("inline-ptx", stmt.getBeginLoc(), "asm");
     unit_.refuse(stmt.getBeginLoc(), isa<clang::AsmStmt>(stmt) ? "inline assembly is not supported"
                                                                : fmt::format("this statement ({}) is not supported",
                                                                              stmt.getStmtClassName()));
   }
 
-  void read_declarations(const clang::DeclStmt& stmt, Block& out) {
-    for (const clang::Decl* declaration : stmt.decls()) {
-      const auto* source = dyn_cast<clang::VarDecl>(declaration);
-      if (source == nullptr || is_program_variable(*source)) continue;
-      Variable* variable = unit_.variable(*source, source->getLocation());
-      Block effects;
-      const ExprPtr value = source->hasInit() ? exprs(effects).read(*source->getInit()) : nullptr;
-      bool needs_itself = value && mentions(value, variable);
-      visit_exprs(effects, [&](const ExprPtr& expr) { needs_itself |= expr->variable == variable; });
-      if (needs_itself) out.push_back(declare(variable));
-      append(out, std::move(effects));
-      out.push_back(needs_itself ? assign(ref(variable), value) : declare(variable, value));
+  /// Keeps CUDA's `#pragma unroll` as the mark of its loop.
+  void read_attributed(const clang::AttributedStmt& stmt, Block& out) {
+    read(*stmt.getSubStmt(), out);
+    if (unit_.cuda() == nullptr || out.empty()) return;
+    Block& block = out.back().kind == StmtKind::Scope ? out.back().body : out;
+    for (const clang::Attr* attribute : stmt.getAttrs()) {
+      const auto* hint = dyn_cast<clang::LoopHintAttr>(attribute);
+      if (hint == nullptr || block.empty() || block.back().kind != StmtKind::Loop) continue;
+      if (hint->getOption() == clang::LoopHintAttr::UnrollCount) {
+        block.back().name = intern(fmt::format("#pragma unroll {}", case_value(*hint->getValue(), int_type())->bits));
+      } else if (hint->getOption() == clang::LoopHintAttr::Unroll) {
+        block.back().name = hint->getState() == clang::LoopHintAttr::Disable ? "#pragma unroll 1" : "#pragma unroll";
+      }
     }
   }
 
+  void read_declarations(const clang::DeclStmt& stmt, Block& out) {
+    for (const clang::Decl* declaration : stmt.decls()) {
+      if (const auto* source = dyn_cast<clang::VarDecl>(declaration)) read_variable(*source, out);
+      const auto* parts = dyn_cast<clang::DecompositionDecl>(declaration);
+      if (parts == nullptr) continue;
+      for (const clang::BindingDecl* binding : parts->bindings()) {
+        if (const clang::VarDecl* holder = binding->getHoldingVar()) read_variable(*holder, out);
+      }
+    }
+  }
+
+  void read_variable(const clang::VarDecl& source, Block& out) {
+    const bool is_shared = source.hasAttr<clang::CUDASharedAttr>();
+    if (!is_shared && is_program_variable(source)) return;
+    Variable* variable = unit_.variable(source, source.getLocation());
+    if (is_shared) return out.push_back(declare(variable));
+    Block effects;
+    const ExprPtr value = !source.hasInit()         ? nullptr
+                          : unit_.cuda() != nullptr ? exprs(effects).read_initial_value(source)
+                                                    : exprs(effects).read(*source.getInit());
+    bool needs_itself = value && mentions(value, variable);
+    visit_exprs(effects, [&](const ExprPtr& expr) { needs_itself |= expr->variable == variable; });
+    if (needs_itself) out.push_back(declare(variable));
+    append(out, std::move(effects));
+    if (!needs_itself || value) out.push_back(needs_itself ? assign(ref(variable), value) : declare(variable, value));
+    if (unit_.cuda() == nullptr) return;
+    for (Block& cleanup : std::exchange(unit_.cuda()->current.scope_cleanups, {}))
+      cleanups_.push_back(std::move(cleanup));
+    Block destruction;
+    exprs(destruction).destroy(ref(variable), source.getType(), source.getLocation());
+    if (!destruction.empty()) cleanups_.push_back(std::move(destruction));
+  }
+
+  /// An `if` or a `switch`, in a Scope if its head declares something.
+  template <class Statement>
+  void read_headed(const Statement& stmt, Block& out, const std::function<void(Block&)>& read_rest) {
+    if (stmt.getInit() == nullptr && stmt.getConditionVariable() == nullptr) return read_rest(out);
+    out.push_back(scope(in_scope([&](Block& block) {
+      if (stmt.getInit() != nullptr) read(*stmt.getInit(), block);
+      if (stmt.getConditionVariable() != nullptr) read(*stmt.getConditionVariableDeclStmt(), block);
+      read_rest(block);
+    })));
+  }
+
   void read_if(const clang::IfStmt& stmt, Block& out) {
+    if (stmt.isConsteval())
+      return out.push_back(scope(read_block(stmt.isNegatedConsteval() ? stmt.getThen() : stmt.getElse())));
+    if (const auto taken = stmt.getNondiscardedCase(unit_.context())) return out.push_back(scope(read_block(*taken)));
     const ExprPtr condition = exprs(out).read_condition(*stmt.getCond());
     Block body = read_block(stmt.getThen());
     out.push_back(if_then(condition, std::move(body), read_block(stmt.getElse())));
@@ -106,9 +190,26 @@ class StmtReader {
   /// `body`, where `break` goes to `label`; with no label it stays a Break.
   Block read_breakable(const clang::Stmt* body, std::string label = {}) {
     std::swap(break_label_, label);
+    const size_t outer = std::exchange(kept_by_break_, cleanups_.size());
     Block block = read_block(body);
+    kept_by_break_ = outer;
     break_label_ = label;
     return block;
+  }
+
+  Block read_loop_body(const clang::Stmt* body) {
+    const size_t outer = std::exchange(kept_by_continue_, cleanups_.size());
+    Block block = read_breakable(body);
+    kept_by_continue_ = outer;
+    return block;
+  }
+
+  /// The variable that each trip of a loop declares anew.
+  void read_trip_variable(const clang::Stmt* declaration, Block& out) {
+    if (declaration == nullptr) return;
+    const size_t outer = cleanups_.size();
+    read(*declaration, out);
+    if (cleanups_.size() != outer) unit_.refuse(declaration->getBeginLoc(), "a loop variable with a destructor");
   }
 
   /// The effects of a part of a loop's head, in which compilers disagree on what a jump means.
@@ -118,11 +219,17 @@ class StmtReader {
     }
   }
 
-  void read_loop(const clang::Stmt& stmt, const clang::Expr* test, const clang::Stmt* body, const clang::Expr* step,
-                 Block& out) {
+  template <class Statement>
+  void read_loop(const Statement& stmt, const clang::Stmt* tested_variable, const clang::Expr* step, Block& out,
+                 const clang::Stmt* element = nullptr) {
     Block before_test;
+    read_trip_variable(tested_variable, before_test);
+    const clang::Expr* test = stmt.getCond();
     const ExprPtr condition = test != nullptr ? exprs(before_test).read_condition(*test) : boolean(true);
-    Stmt result = loop(condition, read_breakable(body), read_block(step));
+    Block body;
+    read_trip_variable(element, body);
+    append(body, read_loop_body(stmt.getBody()));
+    Stmt result = loop(condition, std::move(body), read_block(step));
     reject_jumps(before_test, stmt);
     reject_jumps(result.other, stmt);
     result.location = unit_.location(stmt.getBeginLoc());
@@ -131,13 +238,25 @@ class StmtReader {
   }
 
   void read_for(const clang::ForStmt& stmt, Block& out) {
-    Block block = read_block(stmt.getInit());
-    read_loop(stmt, stmt.getCond(), stmt.getBody(), stmt.getInc(), block);
-    out.push_back(scope(std::move(block)));
+    if (stmt.getConditionVariable() != nullptr && stmt.getInc() != nullptr) {
+      unit_.refuse(stmt.getBeginLoc(), "a declaration as the condition of a 'for' loop");
+    }
+    out.push_back(scope(in_scope([&](Block& block) {
+      if (stmt.getInit() != nullptr) read(*stmt.getInit(), block);
+      read_loop(stmt, stmt.getConditionVariableDeclStmt(), stmt.getInc(), block);
+    })));
+  }
+
+  void read_range_for(const clang::CXXForRangeStmt& stmt, Block& out) {
+    out.push_back(scope(in_scope([&](Block& block) {
+      if (stmt.getInit() != nullptr) read(*stmt.getInit(), block);
+      for (const clang::Stmt* part : {stmt.getRangeStmt(), stmt.getBeginStmt(), stmt.getEndStmt()}) read(*part, block);
+      read_loop(stmt, nullptr, stmt.getInc(), block, stmt.getLoopVarStmt());
+    })));
   }
 
   void read_do(const clang::DoStmt& stmt, Block& out) {
-    Block body = read_breakable(stmt.getBody());
+    Block body = read_loop_body(stmt.getBody());
     Block step;
     const ExprPtr condition = exprs(step).read_condition(*stmt.getCond());
     reject_jumps(step, stmt);
@@ -147,7 +266,16 @@ class StmtReader {
 
   void read_return(const clang::ReturnStmt& stmt, Block& out) {
     Stmt result = jump(StmtKind::Return);
-    if (stmt.getRetValue() != nullptr) result.value = exprs(out).read(*stmt.getRetValue());
+    const clang::Expr* value = stmt.getRetValue();
+    const ExprPtr object = unit_.cuda() != nullptr ? unit_.cuda()->current.result : nullptr;
+    if (object) {
+      exprs(out).initialize(deref(object), *value);
+    } else if (value != nullptr) {
+      result.value = value->isGLValue() ? exprs(out).read_address(*value) : exprs(out).read(*value);
+    }
+    if (result.value && !cleanups_.empty())
+      result.value = Builder(unit_.module(), out).snapshot("result", result.value);
+    clean_up(0, out);
     out.push_back(std::move(result));
   }
 
@@ -230,10 +358,19 @@ class StmtReader {
   std::string break_label_;
   std::map<const clang::SwitchCase*, std::string> case_labels_;
   size_t switches_ = 0;
+  std::vector<Block> cleanups_;  // the destructors of the C++ objects in scope, outermost first
+  size_t kept_by_break_ = 0;
+  size_t kept_by_continue_ = 0;
 };
 
 }  // namespace
 
-Block read_body(UnitReader& unit, const clang::Stmt& body) { return StmtReader(unit).read_block(&body); }
+Block read_body(UnitReader& unit, const clang::Stmt& body, Block on_exit) {
+  return StmtReader(unit).read_function(body, std::move(on_exit));
+}
+
+ExprReader expr_reader(UnitReader& unit, Block& block) {
+  return {unit, block, [&unit](const clang::Stmt& stmt, Block& out) { StmtReader(unit).read(stmt, out); }};
+}
 
 }  // namespace kernport

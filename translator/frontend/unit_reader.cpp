@@ -70,13 +70,21 @@ bool is_program_variable(const clang::VarDecl& declaration) {
 }
 
 Location UnitReader::location(clang::SourceLocation where) const {
-  const clang::PresumedLoc place = context_.getSourceManager().getPresumedLoc(where);
+  return to_location(context_.getSourceManager(), where);
+}
+
+Location to_location(const clang::SourceManager& sources, clang::SourceLocation where) {
+  const clang::PresumedLoc place = sources.getPresumedLoc(where);
   if (place.isInvalid()) return {};
   return {intern(place.getFilename()), place.getLine(), place.getColumn()};
 }
 
+std::exception_ptr UnitReader::refusal(clang::SourceLocation where, const std::string& reason) const {
+  return std::make_exception_ptr(SourceError(location(where), reason));
+}
+
 void UnitReader::refuse(clang::SourceLocation where, const std::string& reason) const {
-  throw SourceError(location(where), reason);
+  std::rethrow_exception(refusal(where, reason));
 }
 
 Qualifiers UnitReader::qualifiers(clang::QualType type) const {
@@ -121,20 +129,22 @@ TypePtr UnitReader::record_type(const clang::RecordDecl& declaration, clang::Sou
   record->size = layout.getSize().getQuantity();
   record->alignment = layout.getAlignment().getQuantity();
   record->is_union = definition->isUnion();
-  std::string description = fmt::format("{} {} {}", record->name, record->size, record->alignment);
   for (const clang::FieldDecl* field : definition->fields()) {
     name = field->getName().empty() ? "unnamed" : field->getNameAsString();
-    const Field& added = record->fields.emplace_back(
-        Field{name, type(field->getType(), use), layout.getFieldOffset(field->getFieldIndex()) / 8});
-    description += fmt::format(";{} {} {}", to_string(added.type), added.name, added.offset);
+    record->fields.push_back({name, type(field->getType(), use), layout.getFieldOffset(field->getFieldIndex()) / 8});
   }
-  // Units that declare the same record must get the same type, to pass it to each other.
-  if (definition->isDefinedOutsideFunctionOrMethod() && definition->hasNameForLinkage()) {
-    TypePtr& shared = linker_.record(description);
-    if (shared == nullptr) shared = record;
-    known = shared;
-  }
+  if (definition->isDefinedOutsideFunctionOrMethod() && definition->hasNameForLinkage()) known = shared_record(record);
   return known;
+}
+
+TypePtr UnitReader::shared_record(TypePtr record) {
+  std::string description = fmt::format("{} {} {}", record->name, record->size, record->alignment);
+  for (const Field& field : record->fields) {
+    description += fmt::format(";{} {} {}", to_string(field.type), field.name, field.offset);
+  }
+  TypePtr& shared = linker_.record(description);
+  if (shared == nullptr) shared = record;
+  return shared;
 }
 
 TypePtr UnitReader::type(clang::QualType type, clang::SourceLocation use) {
@@ -224,6 +234,10 @@ void UnitReader::read(bool for_other_units) {
         function(*code, code->getLocation());
     }
   }
+  define_reached();
+}
+
+void UnitReader::define_reached() {
   for (; !unread_.empty(); unread_.pop_front()) define(*unread_.front());
 }
 

@@ -14,7 +14,7 @@ struct UnsupportedFeature {
   std::string_view id;  // as in "textures"
   std::string_view title;
   std::string_view advice;
-  // Words with spaces between them. One that ends in * stands for all that start with the rest.
+  // Words with spaces between them. A * in one stands for any text.
   std::string_view headers;
   std::string_view names;
 };

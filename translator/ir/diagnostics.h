@@ -28,6 +28,12 @@ class SourceError : public std::runtime_error {
   SourceError(const Location& location, const std::string& reason);
 };
 
+/// Code uses a function or variable that none of the given units defines.
+class UndefinedSymbolError : public SourceError {
+ public:
+  using SourceError::SourceError;
+};
+
 /// A fault in Kernport itself.
 class InternalError : public std::logic_error {
  public:

@@ -218,6 +218,11 @@ std::optional<int64_t> int_value(const ExprPtr& expr) {
   return expr->bits;
 }
 
+bool is_zero(const ExprPtr& expr) {
+  if (expr->op == Op::Construct) return std::ranges::all_of(expr->args, is_zero);
+  return expr->op == Op::Constant && expr->bits == 0 && std::bit_cast<uint64_t>(expr->real) == 0;
+}
+
 bool is_builtin(const Expr& expr, std::string_view name) { return expr.op == Op::Builtin && expr.name == name; }
 
 bool same(const ExprPtr& left, const ExprPtr& right) {

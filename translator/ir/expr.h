@@ -123,6 +123,8 @@ bool is_place(const Expr& expr);
 const Expr& place_root(const Expr& place);
 Qualifiers place_qualifiers(const Expr& place);
 std::optional<int64_t> int_value(const ExprPtr& expr);
+/// Whether `expr` is a constant, or is made of constants, whose bits are all zero.
+bool is_zero(const ExprPtr& expr);
 bool is_builtin(const Expr& expr, std::string_view name);
 /// Structural equality.
 bool same(const ExprPtr& left, const ExprPtr& right);
