@@ -1,5 +1,7 @@
 #include "translator/analysis/access.h"
 
+#include <algorithm>
+
 namespace kernport {
 
 using namespace ir;
@@ -36,6 +38,13 @@ Access decompose(const ExprPtr& place) {
     access.terms.push_back({place->args[1], place->type->size});
   }
   return access;
+}
+
+bool have_same_base(const Access& a, const Access& b) {
+  const auto same_term = [](const Access::Term& x, const Access::Term& y) {
+    return x.scale == y.scale && same(x.index, y.index);
+  };
+  return a.variable == b.variable && same(a.pointer, b.pointer) && std::ranges::equal(a.terms, b.terms, same_term);
 }
 
 ExprPtr map_address(const ExprPtr& place, const ExprRewriter& rewriter) {

@@ -20,6 +20,8 @@ struct Access {
 };
 
 Access decompose(const ir::ExprPtr& place);
+/// Whether the two differ only in their constant offsets.
+bool have_same_base(const Access& a, const Access& b);
 
 /// Visits the whole places that evaluating `expr` reads: `a[i].x` and `i`, but not `a[i]`.
 void for_each_read(const ir::ExprPtr& expr, const ir::ExprVisitor& visitor);

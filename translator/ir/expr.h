@@ -113,6 +113,10 @@ ExprPtr with_args(const ExprPtr& expr, std::vector<ExprPtr> args);
 ExprPtr without_wrap(const ExprPtr& expr);
 
 bool is_comparison(Op op);
+/// Whether the operands after the first are read only under a condition.
+inline bool guards_operands(const Expr& expr) {
+  return expr.op == Op::Select || expr.op == Op::And || expr.op == Op::Or;
+}
 /// The comparison of integers that holds where `op` does not.
 Op opposite(Op op);
 /// The C spelling of a unary or binary operator.

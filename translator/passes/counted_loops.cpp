@@ -11,7 +11,7 @@ using namespace ir;
 
 namespace {
 
-constexpr size_t kMaxTrips = 16;
+constexpr size_t kMaxTrips = 32;
 constexpr size_t kMaxUnrolledNodes = 2500;
 constexpr size_t kMaxSplitBytes = 256;
 
@@ -77,6 +77,17 @@ std::optional<Counter> find_counter(const Stmt& loop, const Registers& registers
       return Counter{variable, next.op == Op::Add ? *amount : -*amount};
   }
   return std::nullopt;
+}
+
+int step_with(const ExprPtr& index, const Variable* counter, const std::unordered_set<const Variable*>& changing) {
+  if (index->variable == counter) return 1;
+  if (index->op == Op::Cast && index->type->bits() >= 32 && index->args[0]->type->is_int())
+    return step_with(index->args[0], counter, changing);
+  for (size_t side = 0; side < 2 && (index->op == Op::Add || index->op == Op::Subtract); ++side) {
+    if (contains(index->args[1 - side], [&](const Expr& node) { return changing.contains(node.variable); })) continue;
+    return step_with(index->args[side], counter, changing) * (index->op == Op::Subtract && side == 1 ? -1 : 1);
+  }
+  return 0;
 }
 
 void mark_safe_steps(Function& function) {

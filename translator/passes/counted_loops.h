@@ -13,6 +13,10 @@ struct Counter {
 };
 std::optional<Counter> find_counter(const ir::Stmt& loop, const Registers& registers);
 
+/// 1 if `index` is `counter` plus something that mentions nothing in `changing`, -1 if it is that minus `counter`.
+int step_with(const ir::ExprPtr& index, const ir::Variable* counter,
+              const std::unordered_set<const ir::Variable*>& changing);
+
 /// Marks the step of `for (...; i < n; ++i)` as one that cannot wrap, so that it prints as it was written.
 void mark_safe_steps(ir::Function& function);
 

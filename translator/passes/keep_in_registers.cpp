@@ -1,7 +1,5 @@
 #include "translator/passes/keep_in_registers.h"
 
-#include <algorithm>
-
 #include "translator/analysis/access.h"
 #include "translator/analysis/origins.h"
 
@@ -15,13 +13,8 @@ namespace {
 bool are_neighbours(const ExprPtr& a, const ExprPtr& b) {
   const Access first = decompose(a);
   const Access second = decompose(b);
-  const auto same_term = [](const Access::Term& x, const Access::Term& y) {
-    return x.scale == y.scale && same(x.index, y.index);
-  };
-  return first.variable == second.variable && same(first.pointer, second.pointer) &&
-         std::ranges::equal(first.terms, second.terms, same_term) &&
-         (first.offset + static_cast<int64_t>(a->type->size) <= second.offset ||
-          second.offset + static_cast<int64_t>(b->type->size) <= first.offset);
+  return have_same_base(first, second) && (first.offset + static_cast<int64_t>(a->type->size) <= second.offset ||
+                                           second.offset + static_cast<int64_t>(b->type->size) <= first.offset);
 }
 
 class Promoter {

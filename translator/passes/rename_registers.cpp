@@ -144,6 +144,11 @@ const Variable* only_effect(const Stmt& stmt) {
   return variable != nullptr && variable->is_private() ? variable : nullptr;
 }
 
+bool has_optional_result(const Stmt& stmt) {
+  return stmt.kind == StmtKind::Call && stmt.target && stmt.target->op == Op::Variable &&
+         stmt.name.find("atomic_") != std::string_view::npos;
+}
+
 /// For each register, the first statement that mentions it in the innermost block that holds all mentions.
 class Homes {
  public:
@@ -239,11 +244,13 @@ void drop_unread(Function& function) {
   visit(function.body, [&](const Stmt& stmt) {
     const Variable* variable = only_effect(stmt);
     (variable != nullptr ? setters[variable] : needed).push_back(&stmt);
+    if (has_optional_result(stmt)) setters.try_emplace(stmt.target->variable);
   });
   while (!needed.empty()) {
     const Stmt& stmt = *needed.back();
     needed.pop_back();
     for_each_operand(stmt, [&](const ExprPtr& operand) {
+      if (&operand == &stmt.target && has_optional_result(stmt)) return;
       visit(operand, [&](const ExprPtr& expr) {
         if (const auto node = setters.extract(expr->variable))
           needed.insert(needed.end(), node.mapped().begin(), node.mapped().end());
@@ -251,6 +258,7 @@ void drop_unread(Function& function) {
     });
   }
   expand(function.body, [&](Stmt stmt, Block& out) {
+    if (has_optional_result(stmt) && setters.contains(stmt.target->variable)) stmt.target = nullptr;
     if (!setters.contains(only_effect(stmt))) out.push_back(std::move(stmt));
   });
 }

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "translator/ir/walk.h"
+#include "translator/analysis/access.h"
 
 namespace kernport {
 
@@ -75,6 +75,8 @@ ExprPtr negation(const ExprPtr& e) {
   return is_total ? binary(opposite(e->op), e->args[0], e->args[1]) : unary(Op::Not, e);
 }
 
+ExprPtr simplify_node(const ExprPtr& e);
+
 ExprPtr simplify_cast(const ExprPtr& e) {
   const ExprPtr& value = e->args[0];
   if (value->op == Op::Constant && e->type->is_float() && e->type->bits() >= 32) {
@@ -90,7 +92,32 @@ ExprPtr simplify_cast(const ExprPtr& e) {
         e->type->is_int() && value->type->is_int() && (source->type->is_int() || source->type->is_bool());
     if (among_pointers || (among_ints && e->type->size <= value->type->size)) return cast(e->type, source);
   }
+  // The low bits of a sum need only the low bits of its operands, and vectors hold twice as many of those.
+  const bool is_modular = value->op == Op::Add || value->op == Op::Subtract || value->op == Op::Multiply;
+  if (is_modular && e->type->is_int() && e->type->bits() == 32 && value->type->is_int() && value->type->bits() == 64) {
+    const auto narrowed = [&](const ExprPtr& operand) { return simplify_node(cast(e->type, operand)); };
+    return simplify_node(binary(value->op, narrowed(value->args[0]), narrowed(value->args[1])));
+  }
   return value->op == Op::Constant ? cast(e->type, value) : e;
+}
+
+/// What a part of a constant variable holds, if its place is known.
+ExprPtr initial_value(const Expr& place) {
+  if (place.op == Op::Variable)
+    return place.variable->qualifiers.space == AddressSpace::Constant ? place.variable->initializer : nullptr;
+  const bool is_known = place.op == Op::Member || (place.op == Op::Swizzle && place.indices.size() == 1) ||
+                        (place.op == Op::Index && !is_computed_place(place));
+  const ExprPtr whole = is_known ? initial_value(*place.args[0]) : nullptr;
+  if (!whole || whole->op != Op::Construct || whole->type->is_union) return nullptr;
+  return part(whole, place.op == Op::Index ? place.args[1]->bits : place.indices[0]);
+}
+
+ExprPtr fold_constant_reads(const ExprPtr& e) {
+  if (e->op == Op::AddressOf) return with_args(e, {map_address(e->args[0], fold_constant_reads)});
+  if (!is_place(*e)) return simplify_node(map_args(e, fold_constant_reads));
+  const ExprPtr place = map_address(e, fold_constant_reads);
+  const ExprPtr value = place->op != Op::Variable ? initial_value(*place) : nullptr;
+  return value && value->op == Op::Constant ? value : place;
 }
 
 ExprPtr simplify_node(const ExprPtr& e) {
@@ -161,7 +188,12 @@ void simplify_loop(Stmt stmt, Block& out) {
 
 }  // namespace
 
-ExprPtr simplify(const ExprPtr& expr) { return rewrite(expr, simplify_node); }
+ExprPtr simplify(const ExprPtr& expr) {
+  const ExprPtr simple = rewrite(expr, simplify_node);
+  const bool reads_constant =
+      contains(simple, [](const Expr& e) { return e.variable != nullptr && e.variable->initializer; });
+  return reads_constant ? fold_constant_reads(simple) : simple;
+}
 
 void simplify(Block& block) {
   expand(block, [](Stmt stmt, Block& out) {

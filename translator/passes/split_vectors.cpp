@@ -36,7 +36,7 @@ class Splitter {
     if (expr->op == Op::Swizzle) return component(expr->args[0], expr->indices[0]);
     if (is_place(*expr)) return located(expr);
     if (expr->op == Op::Member || expr->op == Op::Index) return part_of_value(expr);
-    const bool guards = expr->op == Op::Select || expr->op == Op::And || expr->op == Op::Or;
+    const bool guards = guards_operands(*expr);
     size_t position = 0;
     return map_args(expr, [&](const ExprPtr& arg) {
       const Guard guard(*this, guards && position++ > 0);

@@ -209,8 +209,9 @@ void run(const kp::Launch& launch, kp::size_t first_task, kp::size_t end_task, c
 
   std::string code(const Version& version) const {
     const Facts& facts = version.assumes;
-    std::string text = fmt::format("{{{{{{{0}}}, /*disjoint=*/{1}, /*narrow=*/{2}}}, {3}::plan, {3}::run",
-                                   fmt::join(facts.local, ", "), facts.disjoint, facts.narrow, names_.of(&version));
+    std::string text = fmt::format("{{{{{{{0}}}, /*disjoint=*/{1}, /*narrow=*/{2}, {{{4}}}}}, {3}::plan, {3}::run",
+                                   fmt::join(facts.local, ", "), facts.disjoint, facts.narrow, names_.of(&version),
+                                   fmt::join(facts.short_side, ", "));
     if (program_.initialize_globals) {
       text += fmt::format(", sizeof({0}), [](char* memory) {{ {1}(({0}*)memory); }}", globals_type(),
                           names_.of(&*program_.initialize_globals));

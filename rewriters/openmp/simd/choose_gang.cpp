@@ -4,7 +4,7 @@
 #include <bit>
 #include <limits>
 
-#include "rewriters/openmp/simd/one_lane.h"
+#include "rewriters/openmp/simd/accesses.h"
 #include "rewriters/openmp/simd/row_walks.h"
 #include "translator/analysis/waiting.h"
 #include "translator/ir/walk.h"
@@ -26,6 +26,7 @@ struct Profile {
   size_t vectors = 4;         // that a gang can have without spilling its loops' variables
   bool shares_loads = false;  // between rows, in a loop
   bool has_row_walk = false;
+  size_t block = kMostLanes;  // the shortest run of ids, such as a warp, that the kernel treats alike
 };
 
 class Profiler {
@@ -33,6 +34,7 @@ class Profiler {
   Profiler(const Function& kernel, const Gang& gang, bool disjoint)
       : kernel_(kernel), shapes_(kernel, gang), disjoint_(disjoint) {
     walk(kernel.body, 1);
+    visit_exprs(kernel.body, [&](const ExprPtr& expr) { note_block(*expr); });
     if (loop_vectors_ != 0) profile.vectors = loop_vectors_;
   }
 
@@ -51,6 +53,17 @@ class Profiler {
       walk(stmt.body, is_inner_loop ? weight * kAssumedTrips : weight);
       walk(stmt.other, weight);
     }
+  }
+
+  void note_block(const Expr& expr) {
+    const auto amount = expr.args.size() == 2 ? int_value(expr.args[1]) : std::nullopt;
+    if (!amount || *amount <= 0 || *amount > 64) return;
+    const size_t block = expr.op == Op::Divide || expr.op == Op::Remainder ? *amount
+                         : expr.op == Op::BitAnd                           ? *amount + 1
+                         : expr.op == Op::ShiftRight && *amount < 7        ? size_t{1} << *amount
+                                                                           : 0;
+    if (block >= kVectorLanes && std::has_single_bit(block) && shapes_.of(expr.args[0]).stride == 1)
+      profile.block = std::min(profile.block, block);
   }
 
   void measure_loop(const Stmt& loop) {
@@ -86,14 +99,6 @@ std::array<bool, 3> used_dimensions(const Function& kernel) {
   return used;
 }
 
-/// The most lanes, up to `limit`, that leave few idle in a group that is `size` wide.
-size_t lanes_for(size_t size, size_t limit, size_t fewest) {
-  size_t lanes = std::clamp(std::bit_ceil(size), fewest, limit);
-  const auto padded = [&](size_t width) { return (size + width - 1) / width * width; };
-  while (lanes > std::max(fewest, kVectorLanes) && padded(lanes) * 4 > padded(lanes / 2) * 5) lanes /= 2;
-  return lanes;
-}
-
 }  // namespace
 
 bool sees_groups(const Function& kernel) {
@@ -117,12 +122,16 @@ std::optional<Gang> choose_gang(const Function& kernel, const Facts& facts) {
   if (has_sub_groups && !(is_sized && (facts.local[0] % kSubGroupSize == 0 || facts.local[1] * facts.local[2] == 1)))
     return std::nullopt;
   const std::array<bool, 3> used = used_dimensions(kernel);
+  std::array<size_t, 3> sides{};
+  for (unsigned d = 0; d < 3; ++d) {
+    const size_t of_range = facts.short_side[d] != 0 ? facts.short_side[d] : kMostLanes;
+    sides[d] = is_regrouped ? of_range : is_sized ? facts.local[d] : used[1] ? kVectorLanes : 2 * kVectorLanes;
+  }
 
   Gang gang;
   Profile profile;
   for (unsigned d = 0; d < 3; ++d) {
-    const bool is_too_short =
-        is_sized && facts.local[d] < kFewestLanes && facts.local[d] < std::ranges::max(facts.local);
+    const bool is_too_short = sides[d] < kFewestLanes && sides[d] < std::ranges::max(sides);
     if (d > 0 && (has_sub_groups || !used[d] || is_too_short || (!is_sized && !is_regrouped))) continue;
     const unsigned row_dimension = d != 0 ? 0 : used[1] || !used[2] ? 1 : 2;
     const Gang trial{
@@ -138,14 +147,10 @@ std::optional<Gang> choose_gang(const Function& kernel, const Facts& facts) {
   const bool wants_rows = profile.shares_loads && used[gang.row_dimension] && !has_sub_groups;
   // A tile of a row walk serves every row, and each lane of it is a stream for the prefetcher to follow.
   const size_t limit =
-      std::max(fewest, profile.has_row_walk ? kVectorLanes : std::min(kMostLanes, profile.vectors * kVectorLanes));
-  gang.lanes = is_regrouped ? limit
-                            : lanes_for(is_sized  ? facts.local[gang.lane_dimension]
-                                        : used[1] ? kVectorLanes
-                                                  : 32,
-                                        limit, fewest);
+      std::max(fewest, profile.has_row_walk ? kVectorLanes : std::min(profile.block, profile.vectors * kVectorLanes));
+  gang.lanes = lanes_to_fill(sides[gang.lane_dimension], fewest, limit);
   gang.rows = wants_rows ? std::max<size_t>(1, profile.vectors * kVectorLanes / std::max(gang.lanes, kVectorLanes)) : 1;
-  if (!is_regrouped) gang.rows = std::min(gang.rows, is_sized ? std::bit_floor(facts.local[gang.row_dimension]) : 4);
+  gang.rows = std::min(gang.rows, is_sized || is_regrouped ? std::bit_floor(sides[gang.row_dimension]) : 4);
   gang.groups_are_full = is_sized;
   for (unsigned d = 0; d < 3; ++d) gang.group[d] = is_regrouped ? gang.extent(d) : facts.local[d];
   return gang;

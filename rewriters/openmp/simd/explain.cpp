@@ -6,8 +6,8 @@
 #include <set>
 #include <utility>
 
+#include "rewriters/openmp/simd/accesses.h"
 #include "rewriters/openmp/simd/isolate.h"
-#include "rewriters/openmp/simd/one_lane.h"
 #include "translator/analysis/access.h"
 #include "translator/analysis/origins.h"
 #include "translator/analysis/waiting.h"
@@ -65,9 +65,18 @@ class Explainer {
   }
 
   void explain_call(const Stmt& stmt) {
-    if (stmt.name == kLoadRun)
-      return add(stmt, fmt::format("vectorised: load from {}: by transposed tiles, as each work-item walks its own row",
-                                   name_of(deref(stmt.args[0]))));
+    if (is_run(stmt)) {
+      const bool loads = stmt.name == kLoadRun;
+      const int64_t stride = shapes_.of(stmt.args[0]).stride;
+      const char* form =
+          stmt.target->type->count > 1 ? "vectorised: {0} {1}: {2} neighbouring values for each work-item, transposed"
+          : is_gather(deref(stmt.args[0]), shapes_) ? "{3}: {0} {1}: values of less than 4 bytes, one lane at a time"
+                                                    : "vectorised: {0} {1}: a stride of {4} bytes";
+      return add(stmt, fmt::format(fmt::runtime(form), loads ? "load from" : "store to", name_of(deref(stmt.args[0])),
+                                   stmt.target->type->count, loads ? "gather" : "scatter", stride));
+    }
+    if (is_combined_atomic(stmt, shapes_))
+      return add(stmt, fmt::format("vectorised: {}: combined into one for the gang", stmt.name));
     if (is_sub_group_call(stmt)) return add(stmt, fmt::format("vectorised: {}", stmt.name));
     if (!is_barrier(stmt) && stmt.name != "mem_fence")
       add(stmt, fmt::format("serial code: {} runs for one lane at a time", stmt.name));
@@ -83,7 +92,7 @@ class Explainer {
       if (stmt.name == kOneLaneAtATime) {
         const bool retries = classify_exit(stmt) == LoopExit::Retries;
         add(stmt, std::string("serial code: each lane runs this loop by itself: ") +
-                      (retries ? "it retries a write" : "its trips differ and are mostly gathers"));
+                      (retries ? "it retries a write" : "it walks memory of its own, which would take gathers"));
         continue;
       }
       if (stmt.kind == StmtKind::Call) explain_call(stmt);

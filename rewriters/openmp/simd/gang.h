@@ -42,8 +42,14 @@ inline constexpr std::string_view kRowAny = "row_any";
 // Built-ins whose operand is any scalar.
 inline constexpr std::string_view kFirstLane = "first_lane";
 inline constexpr std::string_view kLastLane = "last_lane";
-/// A Call that fills its target, an array, from consecutive addresses.
-inline constexpr std::string_view kLoadRun = "load_run";
+// Calls that copy between their target, an array, and consecutive addresses.
+inline constexpr std::string_view kLoadRun = "load_runs";
+inline constexpr std::string_view kStoreRun = "store_runs";
+
+/// Starts the name of an atomic Call that does the operations of all lanes at once.
+inline constexpr std::string_view kCombined = "combined ";
+
+inline bool is_run(const ir::Stmt& stmt) { return stmt.name == kLoadRun || stmt.name == kStoreRun; }
 
 inline ir::ExprPtr across(std::string_view name, const ir::ExprPtr& operand) {
   return ir::builtin(name, operand->type, {operand});

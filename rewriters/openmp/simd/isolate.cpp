@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "rewriters/openmp/simd/accesses.h"
 #include "translator/analysis/access.h"
 #include "translator/builtins/traits.h"
 
@@ -22,7 +23,7 @@ class Isolator {
   void run(Block& block) {
     Block result;
     for (Stmt& stmt : block) {
-      if (stmt.name != kOneLaneAtATime && stmt.name != kLoadRun) {
+      if (stmt.name != kOneLaneAtATime) {
         isolate_operands(stmt);
         Block before = std::exchange(before_, {});
         locate(before, stmt.location);
@@ -56,7 +57,7 @@ class Isolator {
     const auto operand = [&](const ExprPtr& arg) { return rewrite(arg, level, is_guarded); };
     if (expr->op == Op::AddressOf) return with_args(expr, {map_address(expr->args[0], operand)});
     if (is_place(*expr)) return map_address(expr, operand);
-    const bool guards = expr->op == Op::Select || expr->op == Op::And || expr->op == Op::Or;
+    const bool guards = guards_operands(*expr);
     size_t position = 0;
     return map_args(expr,
                     [&](const ExprPtr& arg) { return rewrite(arg, level, is_guarded || (guards && position++ > 0)); });
@@ -66,17 +67,48 @@ class Isolator {
   ExprPtr rewrite(const ExprPtr& expr, const Shape& level, bool is_guarded) {
     if (expr->op == Op::Constant || (expr->op == Op::Builtin && expr->name.starts_with("get_"))) return expr;
     if (expr->type->is_aggregate() || (is_guarded && may_fault(expr))) return below(expr, level, is_guarded);
+    if (guards_operands(*expr) && shapes_.of(expr->args[0]).differs_by_lane() && hides_slow_operation(*expr))
+      return as_branch(expr, level);
     const bool is_load =
         is_place(*expr) && (is_computed_place(*expr) || place_qualifiers(*expr).space == AddressSpace::Local);
     if (!is_load && expr->op != Op::Builtin) return below(expr, level, is_guarded);
     const Shape own = shapes_.of(expr);
     const bool is_shared = (level.differs_by_lane() && !own.differs_by_lane()) || (level.per_row && !own.per_row);
-    const bool stands_alone = is_load ? is_shared || (place_qualifiers(*expr).is_volatile && level.differs_in_gang())
+    const bool stands_alone = is_load ? is_shared || (level.differs_by_lane() && is_narrow_gather(expr, shapes_)) ||
+                                            (place_qualifiers(*expr).is_volatile && level.differs_in_gang())
                                       : is_costly(expr, shapes_);
     if (!stands_alone) return below(expr, level, is_guarded);
     const ExprPtr value = below(expr, own, false);
     const ExprPtr result = Builder(module_, before_).temporary(name_for(expr), expr->type, value);
     shapes_.define(result->variable, own);
+    return result;
+  }
+
+  /// Whether a guarded operand has something that is far slower under a mask within a lane loop than by itself.
+  bool hides_slow_operation(const Expr& expr) const {
+    bool found = false;
+    for (size_t i = 1; i < expr.args.size(); ++i) {
+      for_each_read(expr.args[i], [&](const ExprPtr& place) { found |= is_narrow_gather(place, shapes_); });
+      visit(expr.args[i], [&](const ExprPtr& inner) { found |= is_costly(inner, shapes_) && may_fault(inner); });
+    }
+    return found;
+  }
+
+  ExprPtr as_branch(const ExprPtr& expr, const Shape& level) {
+    const ExprPtr condition = rewrite(expr->args[0], level, false);
+    const ExprPtr result = Builder(module_, before_)
+                               .temporary("chosen", expr->type, expr->op == Op::Select ? zero(expr->type) : condition);
+    shapes_.define(result->variable, mix(shapes_.of(expr), {}));
+    Block first{assign(result, expr->args[1])};
+    Block second = expr->op == Op::Select ? Block{assign(result, expr->args[2])} : Block{};
+    Block outer = std::exchange(before_, {});
+    run(first);
+    run(second);
+    before_ = std::move(outer);
+    before_.push_back(if_then(expr->op == Op::Select ? condition
+                              : expr->op == Op::And  ? result
+                                                     : unary(Op::Not, result),
+                              std::move(first), std::move(second)));
     return result;
   }
 

@@ -86,7 +86,8 @@ class Writer {
 
   bool stands_alone(const Stmt& stmt) const {
     if (stmt.kind == StmtKind::Call)
-      return is_barrier(stmt) || is_sub_group_call(stmt) || stmt.name == kLoadRun || stmt.name == "mem_fence";
+      return is_barrier(stmt) || is_sub_group_call(stmt) || is_run(stmt) || stmt.name == "mem_fence" ||
+             stmt.name.starts_with(kCombined);
     if (stmt.target) return stmt.name == kLanesCall;
     return stmt.name != kOneLaneAtATime && !(stmt.kind == StmtKind::If && shapes_.of(stmt.value).differs_in_gang());
   }
@@ -106,7 +107,8 @@ class Writer {
   void write_alone(const Stmt& stmt, Block& out) {
     if (is_barrier(stmt)) return;
     if (is_sub_group_call(stmt)) return write_sub_group_call(stmt, out);
-    if (stmt.name == kLoadRun) return write_load_run(stmt, out);
+    if (is_run(stmt)) return write_run(stmt, out);
+    if (stmt.name.starts_with(kCombined)) return write_combined_atomic(stmt, out);
     if (stmt.target) return write_lanes_call(stmt, out);
     if (stmt.name == kEachGang) return write_gangs(stmt, out);
     if (stmt.kind == StmtKind::Call) return out.push_back(lower(stmt, exprs_.first()));
@@ -160,11 +162,31 @@ class Writer {
     out.push_back(call_builtin(fmt::format("{}_lanes<{}>", stmt.value->name, width_of(result)), std::move(arguments)));
   }
 
-  void write_load_run(const Stmt& stmt, Block& out) {
+  void write_run(const Stmt& stmt, Block& out) {
     const Variable* tile = stmt.target->variable;
+    if (const int64_t stride = shapes_.of(stmt.args[0]).stride; stride != 0) {
+      const std::string name = fmt::format("{}<{}, {}>", stmt.name == kLoadRun ? "load_strided" : "store_strided",
+                                           gang_.lanes, stride / tile->type->size);
+      for (size_t row = 0; row < width_of(tile) / gang_.lanes; ++row) {
+        const Position at{number(row), number(0)};
+        out.push_back(call_builtin(name, {exprs_.first_stored(tile, at), exprs_.value(stmt.args[0], at)}));
+      }
+      return;
+    }
     out.push_back(call_builtin(
-        fmt::format("load_runs<{}>", width_of(tile)),
+        fmt::format("{}<{}, {}>", stmt.name, width_of(tile), tile->type->count),
         {exprs_.first_stored(tile, exprs_.first()), exprs_.first_stored(stmt.args[0]->variable, exprs_.first())}));
+  }
+
+  void write_combined_atomic(const Stmt& stmt, Block& out) {
+    const auto array = [&](const ExprPtr& variable, TypePtr element) {
+      return variable ? exprs_.first_stored(variable->variable, exprs_.first()) : zero(pointer_type(element, {}));
+    };
+    const ExprPtr& operands = stmt.args[1];
+    const std::string name = fmt::format("combine_atomics<{}, decltype(kp::{})>", width_of(operands->variable),
+                                         stmt.name.substr(kCombined.size()));
+    out.push_back(call_builtin(name, {exprs_.value(stmt.args[0], exprs_.first()), array(stmt.target, operands->type),
+                                      array(operands, operands->type), array(stmt.value, int_type())}));
   }
 
   void write_sub_group_call(const Stmt& stmt, Block& out) {
@@ -247,7 +269,7 @@ class Writer {
       visit_exprs(stmt->other, note);
       if (stmt->kind == StmtKind::Loop) visit(stmt->value, note);
       visit_exprs(*stmt, [&](const ExprPtr& expr) {
-        const bool guards = expr->op == Op::Select || expr->op == Op::And || expr->op == Op::Or;
+        const bool guards = guards_operands(*expr);
         for (size_t i = 1; guards && i < expr->args.size(); ++i) visit(expr->args[i], note);
       });
     }
@@ -280,10 +302,9 @@ class Writer {
     for (const Stmt* stmt : statements) body.push_back(lower(*stmt, at));
     for (const Variable* variable : copied) exprs_.set_scalar(variable, nullptr);
     append(body, std::move(write_back));
-    const bool is_wide = !is_general_ && nodes * gang_.lanes / 16 <= kLargestUnrolled;
-    const std::string pragma = is_ordered ? ""
-                               : is_wide  ? fmt::format("#pragma omp simd simdlen({})", gang_.lanes)
-                                          : "#pragma omp simd";
+    const bool is_wide = nodes * gang_.lanes / 16 <= kLargestUnrolled;
+    const std::string simd = is_wide ? fmt::format("#pragma omp simd simdlen({})", gang_.lanes) : "#pragma omp simd";
+    const std::string pragma = is_ordered ? "#pragma GCC unroll 2" : simd + "\nKERNPORT_LANE_LOOP";
     return range_loop(lane, number(gang_.lanes), 1, pragma, std::move(body));
   }
 

@@ -5,6 +5,7 @@
 
 #include "rewriters/openmp/scratch.h"
 #include "rewriters/openmp/simd/choose_gang.h"
+#include "rewriters/openmp/simd/counters.h"
 #include "rewriters/openmp/simd/explain.h"
 #include "rewriters/openmp/simd/guards.h"
 #include "rewriters/openmp/simd/isolate.h"
@@ -14,6 +15,7 @@
 #include "rewriters/openmp/simd/queries.h"
 #include "rewriters/openmp/simd/regions.h"
 #include "rewriters/openmp/simd/row_walks.h"
+#include "rewriters/openmp/simd/runs.h"
 #include "rewriters/openmp/simd/speculate.h"
 #include "translator/analysis/waiting.h"
 #include "translator/ir/validate.h"
@@ -129,6 +131,8 @@ class Pipeline {
       return;
     }
     version_.group = gang.group;
+    version_.assumes.short_side[gang.lane_dimension] = facts_.short_side[gang.lane_dimension];
+    if (gang.lane_dimension != 0) version_.assumes.short_side[0] = facts_.short_side[0];
     // Where rows share loads, so do the tasks below one another, and the cache still has them.
     const unsigned lanes = gang.lane_dimension;
     const unsigned rows = gang.row_dimension;
@@ -139,7 +143,9 @@ class Pipeline {
     fold_queries(kernel_, gang);
     while (propagate(module_, kernel_)) drop_unread(kernel_);
     rename_registers(module_, kernel_);
-    choose_scalar_loops(kernel_, gang);
+    copy_exit_counters(module_, kernel_, gang);
+    rename_registers(module_, kernel_);
+    choose_scalar_loops(kernel_, gang, facts_.disjoint);
     if (!gang.is_whole_group()) unify_group_flow(module_, kernel_, gang);
     done("unifying the group's control flow");
     form_regions(module_, kernel_, gang);
@@ -155,6 +161,8 @@ class Pipeline {
     }
     done("versioning");
     version_.assumes.disjoint |= tile_row_walks(module_, kernel_, gang, facts_.disjoint);
+    version_.assumes.disjoint |= merge_neighbours(module_, kernel_, gang, facts_.disjoint);
+    done("merging neighbouring accesses");
     drop_unread(kernel_);
     isolate(module_, kernel_, gang);
     done("isolating loads");

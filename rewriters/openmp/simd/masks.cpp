@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <span>
 
+#include "kernport/lanes.h"
+#include "rewriters/openmp/simd/accesses.h"
 #include "rewriters/openmp/simd/isolate.h"
 #include "translator/analysis/access.h"
 #include "translator/analysis/waiting.h"
@@ -242,12 +244,18 @@ class GangUnifier : public Unifier {
     const auto operand = [&](const ExprPtr& value) {
       return as_array(value, shape, mask, may_fault(value) ? zero(value->type) : nullptr, out);
     };
-    if (stmt.name == kLoadRun) {
-      const ExprPtr idle = builtin("idle_run", pointer_type(void_type(), {.is_const = true}), {});
-      stmt.args[0] = as_array(cast(idle->type, stmt.args[0]), shape, mask, idle, out);
+    if (is_run(stmt)) {
+      const ExprPtr idle = builtin("idle_run", pointer_type(void_type(), {}), {});
+      const int64_t stride = shapes_.of(stmt.args[0]).stride;
+      const auto size = static_cast<int64_t>(stmt.target->type->size);
+      const bool is_strided = !mask && stmt.target->type->count == 1 && stride > 0 &&
+                              stride <= kMostInterleaved * size && stride % size == 0 &&
+                              shapes_.gang().lanes * size % kRunBytes == 0;
+      if (!is_strided) stmt.args[0] = as_array(cast(idle->type, stmt.args[0]), shape, mask, idle, out);
     } else if (stmt.kind == StmtKind::Call) {
-      for (ExprPtr& arg : stmt.args) arg = operand(arg);
+      for (size_t i = is_sub_group_call(stmt) ? 0 : 1; i < stmt.args.size(); ++i) stmt.args[i] = operand(stmt.args[i]);
       if (mask) stmt.value = operand(mask);
+      if (!is_sub_group_call(stmt)) stmt.name = intern(std::string(kCombined) + std::string(stmt.name));
     } else {
       stmt.value = map_args(stmt.value, operand);
       stmt.name = kLanesCall;
@@ -257,7 +265,7 @@ class GangUnifier : public Unifier {
 
   void add_leaf(const Stmt& source, const ExprPtr& mask, Block& out) override {
     Stmt stmt = source;
-    if (is_sub_group_call(stmt) || stmt.name == kLoadRun || is_lanes_call(stmt, shapes_))
+    if (is_sub_group_call(stmt) || is_run(stmt) || is_combined_atomic(stmt, shapes_) || is_lanes_call(stmt, shapes_))
       return add_gang_call(std::move(stmt), mask, out);
     if (!mask || is_barrier(stmt) || (stmt.kind == StmtKind::Declare && !stmt.value))
       return out.push_back(std::move(stmt));

@@ -3,7 +3,8 @@
 #include <algorithm>
 
 #include "kernport/lanes.h"
-#include "rewriters/openmp/simd/one_lane.h"
+#include "rewriters/openmp/simd/accesses.h"
+#include "rewriters/openmp/simd/runs.h"
 #include "translator/analysis/access.h"
 #include "translator/analysis/origins.h"
 #include "translator/passes/counted_loops.h"
@@ -16,6 +17,7 @@ using namespace ir;
 namespace {
 
 constexpr size_t kMostTiles = 8;
+constexpr size_t kLongestKnownRow = 256;
 
 /// The loads of one loop that advance by one element in each trip.
 class RowWalks {
@@ -46,6 +48,15 @@ class RowWalks {
     });
   }
 
+  /// The trips that one tile serves: a cache line's worth, or an equal share of a row of constant length.
+  size_t run_length(size_t element_size) const {
+    const size_t most = kRunBytes / element_size;
+    const auto end =
+        static_cast<size_t>(std::clamp<int64_t>(int_value(loop_.value->args[1]).value_or(0), 0, kLongestKnownRow));
+    const size_t tiles = (end + most - 1) / most;
+    return end > 0 && end < kLongestKnownRow && end % tiles == 0 ? end / tiles : most;
+  }
+
   Variable* counter = nullptr;
   std::vector<Walk> walks;
 
@@ -66,18 +77,8 @@ class RowWalks {
            !contains(loop_, [](const Stmt& stmt) { return stmt.kind == StmtKind::Call || stmt.name == kEachGang; });
   }
 
-  /// Whether `index` is the counter plus something that the loop does not change.
-  bool follows_counter(const ExprPtr& index) const {
-    if (index->variable == counter) return true;
-    if (index->op == Op::Cast)
-      return index->type->bits() >= 32 && index->args[0]->type->is_int() && follows_counter(index->args[0]);
-    if (index->op != Op::Add && index->op != Op::Subtract) return false;
-    return (follows_counter(index->args[0]) && is_invariant(index->args[1])) ||
-           (index->op == Op::Add && is_invariant(index->args[0]) && follows_counter(index->args[1]));
-  }
-
   void find_in(const ExprPtr& expr, const Origins& origins) {
-    const bool guards = expr->op == Op::Select || expr->op == Op::And || expr->op == Op::Or;
+    const bool guards = guards_operands(*expr);
     if (expr->op == Op::AddressOf) return;
     for (size_t i = 0; i < (guards ? 1 : expr->args.size()); ++i) find_in(expr->args[i], origins);
     const Qualifiers memory = place_qualifiers(*expr);
@@ -85,13 +86,18 @@ class RowWalks {
     if (expr->op != Op::Index || memory.space == AddressSpace::Private || memory.is_volatile ||
         expr->type->is_aggregate())
       return;
-    if ((size != 4 && size != 8) || shapes_.gang().lanes % (kRunBytes / size) != 0 || walks.size() == kMostTiles)
+    if (expr->type->is_bool() || shapes_.gang().lanes % (kRunBytes / std::max<size_t>(size, 4)) != 0 ||
+        walks.size() == kMostTiles)
       return;
+    if (run_length(size) * size < 2 * std::max<size_t>(size, 4) || run_length(size) * size % 4 != 0) return;
     if (!is_gather(expr, shapes_) || !is_alone(expr, origins) || (!walks.empty() && walks[0].place->type->size != size))
       return;
     const ExprPtr at_test = substitute(expr, values_);
     const ExprPtr& base = at_test->args[0];
-    if (!is_invariant(base->type->is_pointer() ? base : address_of(base)) || !follows_counter(at_test->args[1])) return;
+    if (shapes_.registers().reads_memory(address_of(at_test)) ||
+        !is_invariant(base->type->is_pointer() ? base : address_of(base)) ||
+        step_with(at_test->args[1], counter, written_) != 1)
+      return;
     if (std::ranges::none_of(walks, [&](const Walk& walk) { return same(walk.place, expr); }))
       walks.push_back({expr, at_test});
   }
@@ -103,17 +109,22 @@ class RowWalks {
 };
 
 Stmt tiled(Module& module, const Stmt& source, const RowWalks& found, const Origins& origins) {
-  const auto length = static_cast<int64_t>(kRunBytes / found.walks[0].place->type->size);
+  const size_t size = found.walks[0].place->type->size;
+  const auto length = static_cast<int64_t>(found.run_length(size));
+  const ExprPtr per_word = constant(int_type(), std::max<int64_t>(1, 4 / size));
   Variable* step = module.new_variable("step", int_type());
   Block body;
   Block trip = source.body;
   for (const RowWalks::Walk& walk : found.walks) {
     const Variable* origin = origins.of_place(walk.place);
+    const TypePtr type = walk.place->type;
+    const TypePtr tile_type = array_type(size < 4 ? uint_type() : type, length / per_word->bits);
     const ExprPtr tile =
-        Builder(module, body)
-            .temporary(origin != nullptr ? origin->name + "_tile" : "tile", array_type(walk.place->type, length));
+        Builder(module, body).temporary(origin != nullptr ? origin->name + "_tile" : "tile", tile_type);
     body.push_back(call_builtin(kLoadRun, {address_of(walk.at_test)}, tile));
-    rewrite_exprs(trip, [&](const ExprPtr& expr) { return same(expr, walk.place) ? index(tile, ref(step)) : expr; });
+    const ExprPtr word = index(tile, binary(Op::Divide, ref(step), per_word));
+    const ExprPtr value = size < 4 ? part_of_word(word, type, binary(Op::Remainder, ref(step), per_word)) : word;
+    rewrite_exprs(trip, [&](const ExprPtr& expr) { return same(expr, walk.place) ? value : expr; });
   }
   trip = clone(trip, module);
   append(trip, source.other);

@@ -221,8 +221,7 @@ Shapes::Measure Shapes::measure(const ExprPtr& expr) const {
 Shape Shapes::of_work(const Stmt& stmt) const {
   if (stmt.name == kOneLaneAtATime) return full();
   const Variable* variable = stmt.target ? place_root(*stmt.target).variable : nullptr;
-  if (stmt.kind == StmtKind::Call)
-    return stmt.name == kLoadRun ? of(variable) : stmt.name == "mem_fence" ? Shape{} : full();
+  if (stmt.kind == StmtKind::Call) return is_run(stmt) ? of(variable) : stmt.name == "mem_fence" ? Shape{} : full();
   if (variable != nullptr && variable->is_private()) {
     // Only the first lane of a Linear value is kept.
     return of(variable).lanes == Lanes::Linear ? same_in_lanes(of(variable)) : of(variable);
@@ -282,7 +281,7 @@ void Shapes::note_write(const Stmt& stmt, const Liveness& liveness) {
   if (registers_.is_address_taken(variable) || (is_memory && is_in_one_lane)) return raise(variable, {full()});
   if (stmt.kind == StmtKind::Declare && !stmt.value) return;
   Measure value = stmt.value ? measure(stmt.value) : Measure{full()};
-  if (stmt.name == kLoadRun) value.shape = mix(of(stmt.args[0]), {.per_row = mask.per_row});
+  if (is_run(stmt)) value.shape = mix(of(stmt.args[0]), {.per_row = mask.per_row});
   if (stmt.target->op != Op::Variable) value.shape = mix(value.shape, of_indices(stmt.target));
   // What each gang keeps for itself between barriers is not shared, even if all gangs agree on it.
   value.shape.per_gang |= is_awaited_in_group || (!registers_.contains(variable) && !gang_.is_whole_group());

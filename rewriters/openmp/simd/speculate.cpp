@@ -69,7 +69,9 @@ std::optional<Guess> guess(const ExprPtr& expr, const Shapes& shapes) {
   }
   if (expr->op == Op::Select && (is_linear(1) || is_linear(2))) {
     // An edge is handled by a constant, or by the longer expression, as in `x < 0 ? x + w : x`.
-    const bool takes_first = is_linear(1) && (!is_linear(2) || node_count(args[1]) <= node_count(args[2]));
+    const bool first_is_likelier =
+        args[0]->op == Op::NotEqual || (args[0]->op != Op::Equal && node_count(args[1]) <= node_count(args[2]));
+    const bool takes_first = is_linear(1) && (!is_linear(2) || first_is_likelier);
     return operand_if(takes_first ? args[0] : simplify(unary(Op::Not, args[0])), takes_first ? 1 : 2);
   }
   if (is_widening(*expr) && is_linear(0)) {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "rewriters/openmp/simd/one_lane.h"
+#include "rewriters/openmp/simd/accesses.h"
 #include "translator/ir/walk.h"
 
 namespace kernport::openmp {

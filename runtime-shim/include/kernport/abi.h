@@ -19,6 +19,8 @@ struct Facts {
   size_t local[3] = {0, 0, 0};  // the size of every group
   bool disjoint = false;        // no two buffers overlap, unless both parameters point to const or constant memory
   bool narrow = false;          // each offset plus global size, and each buffer's count of bytes, is at most kNarrow
+  size_t short_side[3] = {0, 0,
+                          0};  // of a range with many work-items but few in this dimension: the lanes that it fills
 };
 
 /// Below this, an index that is computed in 32 bits cannot wrap from one valid element to its neighbour.
@@ -26,6 +28,18 @@ inline constexpr size_t kNarrow = (size_t{1} << 31) - (size_t{1} << 20);
 inline constexpr size_t kMaxGroupSize = 4096;
 inline constexpr size_t kSubGroupSize = 32;
 inline constexpr size_t kScratchAlignment = 128;
+
+/// The most lanes, a power of two from `fewest` to `most`, that leave few idle in a row of `size` work-items.
+constexpr size_t lanes_to_fill(size_t size, size_t fewest, size_t most) {
+  size_t lanes = most;
+  for (; lanes > fewest; lanes /= 2) {
+    const size_t padded = (size + lanes - 1) / lanes * lanes;
+    const size_t padded_to_half = (size + lanes / 2 - 1) / (lanes / 2) * (lanes / 2);
+    const bool fills_vectors = lanes > 16;
+    if (size > lanes / 2 && (!fills_vectors || padded * 4 <= padded_to_half * 5)) break;
+  }
+  return lanes;
+}
 
 struct Launch {
   Range range;

@@ -40,6 +40,9 @@ inline Facts observe(const Range& range, const BufferSpan* buffers, size_t count
     facts.narrow &= range.global[d] <= kNarrow && range.offset[d] <= kNarrow - range.global[d];
   }
   for (int d = 0; d < 3 && whole_groups; ++d) facts.local[d] = range.local[d];
+  for (int d = 0; d < 3 && range.global[0] * range.global[1] * range.global[2] >= 1024; ++d) {
+    if (range.global[d] < 192) facts.short_side[d] = lanes_to_fill(range.global[d], 1, 64) % 64;
+  }
   for (size_t i = 0; i < count; ++i) {
     facts.narrow &= buffers[i].bytes <= kNarrow;
     for (size_t j = 0; j < i; ++j) {
@@ -52,6 +55,7 @@ inline Facts observe(const Range& range, const BufferSpan* buffers, size_t count
 inline bool satisfies(const Facts& observed, const Facts& assumed) {
   for (int d = 0; d < 3; ++d) {
     if (assumed.local[d] != 0 && assumed.local[d] != observed.local[d]) return false;
+    if (assumed.short_side[d] != 0 && assumed.short_side[d] != observed.short_side[d]) return false;
   }
   return (observed.disjoint || !assumed.disjoint) && (observed.narrow || !assumed.narrow);
 }

@@ -6,7 +6,7 @@
 
 namespace kernport {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Facts, local, disjoint, narrow)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Facts, local, disjoint, narrow, short_side)
 
 namespace opencl {
 
