@@ -6,3 +6,6 @@ kernport_library(kernport_openmp
           simd/regions.cpp simd/row_walks.cpp simd/runs.cpp simd/shapes.cpp simd/speculate.cpp simd/stages.cpp
           simd/whole_gang.cpp
   LINK kernport_builtins kernport_passes kernport_printing)
+
+kernport_test(explain_test SOURCES simd/explain_test.cpp LINK kernport_openmp kernport_frontend)
+kernport_test(lowering_test SOURCES lowering_test.cpp LINK kernport_opencl_api OpenCL DEPENDS kernport_opencl)

@@ -3,3 +3,4 @@ kernport_library(kernport_frontend
                          unit_reader.cpp cuda_reader.cpp cuda_unit_reader.cpp cxx_call_reader.cpp cxx_expr_reader.cpp
                          cxx_names.cpp cxx_object_reader.cpp cxx_type_reader.cpp unsupported.cpp
                  LINK kernport_ir kernport_clang)
+kernport_test(opencl_reader_test SOURCES opencl_reader_test.cpp LINK kernport_frontend)
