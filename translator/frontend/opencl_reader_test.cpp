@@ -14,13 +14,14 @@ std::string read(const std::string& body, const std::string& before = "") {
 auto refused_with(const std::string& message) { return ThrowsMessage<SourceError>(HasSubstr(message)); }
 
 TEST(Reader, MakesSideEffectsStatements) {
-  EXPECT_EQ(read("a[n++] = --m;"), "m = m - 1; int operand = m; int previous = n; n = n + 1; a[previous] = operand;");
+  EXPECT_EQ(read("a[0] = --m; b[0] = n++;"),
+            "m = m - 1; a[0] = m; int previous = n; n = previous + 1; b[0] = previous;");
 }
 
 TEST(Reader, KeepsEffectsUnderTheirConditions) {
-  EXPECT_EQ(
-      read("a[0] = n && m++;"),
-      "bool holds = n != 0; if (holds) { int previous = m; m = m + 1; holds = previous != 0; } a[0] = (int)holds;");
+  EXPECT_EQ(read("a[0] = n && m++;"),
+            "bool holds = n != 0; if (holds) { int previous = m; m = previous + 1; holds = previous != 0; } a[0] = "
+            "(int)holds;");
 }
 
 TEST(Reader, MasksShiftCounts) {
