@@ -91,6 +91,21 @@ TEST_P(Lowering, ASumInMemoryIsSeenThroughAnotherArgument) {
   EXPECT_EQ(read(both), tabulate([](int i) { return 8 * i; }));
 }
 
+TEST_P(Lowering, RowsThatShareAnArrayUpdateItOnce) {
+  cl_kernel kernel = kernel_with(R"(int j = get_global_id(1);
+    if (in[i + j] % 3) {
+      int t[40];
+      for (int k = 0; k < n; ++k) t[k] = in[i + k];
+      t[1] += 5;
+      out[j * 96 + i] = t[n - 1];
+    })");
+  cl_mem out = buffer(Ints(kItems));
+  set_arguments(kernel, out, buffer(ramp(128)), 2);
+  const size_t global[] = {96, 4};
+  ok(clEnqueueNDRangeKernel(queue, kernel, 2, nullptr, global, nullptr, 0, nullptr, nullptr));
+  EXPECT_EQ(read(out), tabulate([](int at) { return (at % 96 + at / 96) % 3 != 0 ? at % 96 + 6 : 0; }));
+}
+
 TEST_P(Lowering, DivisionNeverTraps) {
   const Ints quotients = run("out[i] = (n + i) / (i % 3 - 1);", INT_MIN);
   for (int i = 2; i < kItems; i += 3) EXPECT_EQ(quotients[i], INT_MIN + i);

@@ -7,6 +7,7 @@
 #include <map>
 
 #include "translator/ir/walk.h"
+#include "translator/passes/remove_jumps.h"
 
 namespace kernport {
 
@@ -18,26 +19,11 @@ class Inliner {
  public:
   Inliner(Module& module, const std::function<bool(const Function&)>& wanted) : module_(module), wanted_(wanted) {}
 
-  /// `body` with its calls inlined and labels of its own. It leaves what it returns in `result`, if there is one.
-  Block instantiate(Block body, const std::string& name, const ExprPtr& result) {
-    const size_t instance = instances_++;
-    const std::string_view end = intern(fmt::format("{} end {}", name, instance));
-    bool has_jumped = false;
-    if (!body.empty() && body.back().kind == StmtKind::Return) body.back().name = "last";
+  void inline_in(Block& body) {
     expand(body, [&](Stmt stmt, Block& out) {
-      if (stmt.kind == StmtKind::Return) {
-        if (result && stmt.value) out.push_back(assign(result, stmt.value));
-        if (stmt.name.empty()) out.push_back(jump(StmtKind::Goto, end));
-        has_jumped |= stmt.name.empty();
-        return;
-      }
       if (stmt.callee != nullptr && wanted_(*stmt.callee)) return inline_call(stmt, out);
-      const bool has_label = stmt.kind == StmtKind::Goto || stmt.kind == StmtKind::Label;
-      if (has_label && instance != 0) stmt.name = intern(fmt::format("{} {}", stmt.name, instance));
       out.push_back(std::move(stmt));
     });
-    if (has_jumped) body.push_back(jump(StmtKind::Label, end));
-    return body;
   }
 
  private:
@@ -50,7 +36,16 @@ class Inliner {
       block.push_back(declare(copy, call.args[i]));
       parameters[callee.parameters[i]] = ref(copy);
     }
-    append(block, instantiate(clone(callee.body, module_, parameters), callee.name, call.target));
+    Block body = clone(callee.body, module_, parameters);
+    replace_returns(body, call.target, callee.name + " end");
+    const size_t instance = ++instances_;
+    expand(body, [&](Stmt stmt, Block& renamed) {
+      if (stmt.kind == StmtKind::Goto || stmt.kind == StmtKind::Label)
+        stmt.name = intern(fmt::format("{} {}", stmt.name, instance));
+      renamed.push_back(std::move(stmt));
+    });
+    inline_in(body);
+    append(block, std::move(body));
     out.push_back(scope(std::move(block)));
     out.back().comment = fmt::format("// {}()\n", callee.name) + callee.comment;
   }
@@ -73,7 +68,7 @@ size_t inlined_size(const Function& function, std::map<const Function*, size_t>&
 }  // namespace
 
 void inline_calls(Module& module, Function& function, const std::function<bool(const Function&)>& wanted) {
-  function.body = Inliner(module, wanted).instantiate(std::move(function.body), function.name, nullptr);
+  Inliner(module, wanted).inline_in(function.body);
 }
 
 size_t inlined_size(const Function& function) {

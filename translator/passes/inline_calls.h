@@ -7,7 +7,6 @@
 namespace kernport {
 
 /// Replaces the calls of the functions that `wanted` picks, at any depth, with their bodies.
-/// Every Return, the function's own too, becomes a Goto to the end of its body.
 void inline_calls(ir::Module& module, ir::Function& function, const std::function<bool(const ir::Function&)>& wanted);
 
 /// The node count that `function` would have with every call inlined.

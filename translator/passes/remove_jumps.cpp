@@ -164,7 +164,18 @@ void hoist_all_declarations(Block& block, Block& declarations) {
   });
 }
 
+void replace_returns(Block& body, const ExprPtr& result, std::string_view end) {
+  if (!body.empty() && body.back().kind == StmtKind::Return) body.back().name = end;  // it is there already
+  expand(body, [&](Stmt stmt, Block& out) {
+    if (stmt.kind != StmtKind::Return) return out.push_back(std::move(stmt));
+    if (result && stmt.value) out.push_back(assign(result, stmt.value));
+    if (stmt.name.empty()) out.push_back(jump(StmtKind::Goto, end));
+  });
+  if (goes_to(body, end)) body.push_back(jump(StmtKind::Label, end));
+}
+
 void remove_jumps(Module& module, Function& function) {
+  replace_returns(function.body, nullptr, "kernel end");
   simplify(function.body);
   size_t labels = 0;
   const auto new_label = [&] { return intern(fmt::format("exit {}", labels++)); };

@@ -4,7 +4,10 @@
 
 namespace kernport {
 
-/// Rewrites Switch, Continue and forward Gotos as Ifs, flags and Break. The function has no Return.
+/// Makes each Return assign its value to `result`, if there is one, and go to the label `end` after `body`.
+void replace_returns(ir::Block& body, const ir::ExprPtr& result, std::string_view end);
+
+/// Rewrites Return, Switch, Continue and forward Gotos as Ifs, flags and Break. The function returns no value.
 /// A Goto that goes backwards or into a block stays.
 void remove_jumps(ir::Module& module, ir::Function& function);
 

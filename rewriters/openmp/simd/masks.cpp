@@ -219,6 +219,13 @@ class GangUnifier : public Unifier {
     return !stmt.value || !may_fault(stmt.value) || own.differs_by_lane() || !level.differs_by_lane();
   }
 
+  /// Such a store must not be masked: under a mask with rows, it would be repeated on an array that has none.
+  bool is_harmless_part_store(const Stmt& stmt) const {
+    return stmt.kind == StmtKind::Assign && place_qualifiers(*stmt.target).space == AddressSpace::Private &&
+           !is_computed_place(*stmt.target) && !may_fault(stmt.value) && !shapes_.must_preserve(stmt) &&
+           !shapes_.registers().is_address_taken(place_root(*stmt.target).variable);
+  }
+
   /// What must hold for work of the shape `level` to run under `mask`, or null.
   ExprPtr guard_for(const Shape& level, const ExprPtr& mask) const {
     if (level.differs_by_lane()) return mask;
@@ -269,7 +276,11 @@ class GangUnifier : public Unifier {
       return add_gang_call(std::move(stmt), mask, out);
     if (!mask || is_barrier(stmt) || (stmt.kind == StmtKind::Declare && !stmt.value))
       return out.push_back(std::move(stmt));
-    const ExprPtr guard = guard_for(shapes_.of_work(stmt), mask);
+    const ExprPtr guard = is_harmless_part_store(source) ? nullptr : guard_for(shapes_.of_work(stmt), mask);
+    // What a loop's test proves of its counter does not hold in lanes that have failed it.
+    if (stmt.kind == StmtKind::Assign && stmt.value->cannot_wrap && shapes_.of(stmt.value).differs_in_gang()) {
+      stmt.value = binary(stmt.value->op, stmt.value->args[0], stmt.value->args[1]);
+    }
     if (stmt.value && stmt.target && stmt.target->op == Op::Variable && stmt.target->variable->is_private()) {
       const bool preserves =
           shapes_.must_preserve(source) || shapes_.registers().is_address_taken(stmt.target->variable);

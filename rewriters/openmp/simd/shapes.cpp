@@ -289,7 +289,7 @@ void Shapes::note_write(const Stmt& stmt, const Liveness& liveness) {
   if (is_awaited_in_gang) {
     value.shape = mix(value.shape, mask);
     preserving_.insert(&stmt);
-  } else if (faults && value.shape.differs_by_lane() && mask.differs_in_gang()) {
+  } else if (faults && mix(value.shape, of(variable)).differs_by_lane() && mask.differs_in_gang()) {
     value.shape = mix(value.shape, {.per_row = mask.per_row});  // each row reads under its own mask
   }
   raise(variable, value);
