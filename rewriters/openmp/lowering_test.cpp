@@ -112,6 +112,15 @@ TEST_P(Lowering, DivisionNeverTraps) {
   for (int i = 3; i < kItems; i += 3) EXPECT_EQ(quotients[i], -(INT_MIN + i));
 }
 
+TEST_P(Lowering, LongDivisionIsExact) {
+  // Near multiples of divisors of every size, where an estimate would be off by one.
+  const char* body = R"(ulong y = (0x9e3779b97f4a7c15UL * (i + n) >> i % 64) | 1, q = ULONG_MAX / y >> i % 7, x = q * y;
+    long sx = x / 2, sy = y / 2 + 1;
+    out[i] = (x / y == q) + (q == 0 || (x - 1) / y == q - 1) + (q == 0 || (x - 1) % y == y - 1) +
+             (-sx / sy == -(long)((ulong)sx / (ulong)sy)) + (-sx % sy == -(long)((ulong)sx % (ulong)sy)) + (ULONG_MAX % y < y);)";
+  EXPECT_EQ(run(body, 12345), Ints(kItems, 6));
+}
+
 TEST_P(Lowering, WorkItemsThatReturnDoNotHoldUpABarrier) {
   const char* body = R"(local int t[192]; int id = get_local_id(0); t[id] = id;
     if (id >= n) return;

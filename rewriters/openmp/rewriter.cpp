@@ -38,10 +38,9 @@ Program prepare(Module& module) {
   return program;
 }
 
-Version lower(Module& module, const Function& kernel, const Facts& facts, Lowering lowering,
-              const StepObserver& observer) {
-  if (lowering == Lowering::Serial) return lower_serially(module, kernel);
-  auto result = lower_to_lanes(module, kernel, facts, observer);
+Version lower(Module& module, const Function& kernel, const Facts& facts, const LoweringOptions& options) {
+  if (options.lowering == Lowering::Serial) return lower_serially(module, kernel);
+  auto result = lower_to_lanes(module, kernel, facts, options);
   if (auto* version = std::get_if<Version>(&result)) return std::move(*version);
   Version version = lower_serially(module, kernel);
   Note& reason = version.notes.emplace_back(std::get<Note>(result));
@@ -59,10 +58,10 @@ std::vector<Version> versions_for_any_launch(Module& module, const Function& ker
   if (!required && options.local_size) std::ranges::copy(*options.local_size, likely.local);
 
   std::vector<Version> versions;
-  versions.push_back(lower(module, kernel, likely, options.lowering, options.observer));
+  versions.push_back(lower(module, kernel, likely, options.code));
   const Facts first = versions[0].assumes;
   if (first.disjoint || (first.local[0] != 0 && !required))
-    versions.push_back(lower(module, kernel, general, options.lowering, {}));
+    versions.push_back(lower(module, kernel, general, {options.code.lowering, options.code.vector_bits}));
   if (first.narrow) versions.push_back(lower_serially(module, kernel));
   for (Version& version : versions) {
     if (required) std::ranges::copy(*required, version.assumes.local);
@@ -81,11 +80,12 @@ std::string explain(const Function& kernel, const Version& version) {
 
 }  // namespace
 
-std::string write_loadable(Module module, const std::string& kernel, const Facts& facts, Lowering lowering) {
+std::string write_loadable(Module module, const std::string& kernel, const Facts& facts,
+                           const LoweringOptions& options) {
   Program program = prepare(module);
   const Function* function = module.find_kernel(kernel);
   if (function == nullptr) throw InternalError("there is no kernel '" + kernel + "'");
-  program.kernels.push_back({function, {lower(module, *function, facts, lowering, {})}});
+  program.kernels.push_back({function, {lower(module, *function, facts, options)}});
   return print_loadable(program);
 }
 

@@ -16,22 +16,28 @@ enum class Lowering {
   Serial,
 };
 
+/// Sees a kernel's IR after each step of its lowering.
+using StepObserver = std::function<void(std::string_view step, const ir::Function&)>;
+
+struct LoweringOptions {
+  Lowering lowering = Lowering::Simd;
+  size_t vector_bits = 512;  // of the CPU that the code should be fastest on. It is right on any.
+  StepObserver observer;
+};
+
 /// C++ for one version of one kernel, which exports `extern "C" const KernelCode kernport_kernel`.
 /// It assumes as few of `facts` as it gains from, and starts no threads. Throws SourceError.
-std::string write_loadable(ir::Module module, const std::string& kernel, const Facts& facts, Lowering lowering);
+std::string write_loadable(ir::Module module, const std::string& kernel, const Facts& facts,
+                           const LoweringOptions& options);
 
 /// Throws the SourceError that writing any kernel of `module` would.
 void check_supported(ir::Module module);
 
-/// Sees a kernel's IR after each step of its lowering.
-using StepObserver = std::function<void(std::string_view step, const ir::Function&)>;
-
 struct LibraryOptions {
   std::string source_name;  // for the comment at the top
   std::string stem;         // of the output files: it names the header, the namespace and the table of kernels
-  Lowering lowering = Lowering::Simd;
   std::optional<std::array<size_t, 3>> local_size;  // the likeliest one, which gets a version of its own
-  StepObserver observer;
+  LoweringOptions code;
 };
 
 struct Library {

@@ -63,6 +63,10 @@ int run(int argc, char** argv) {
       ->expected(1, 3)
       ->allow_extra_args(false)
       ->check(CLI::Range(size_t{1}, kMaxGroupSize));
+  app.add_option("--vector-bits", request.vector_bits,
+                 "The vector width to tune for: 256 for AVX2. Any CPU runs either")
+      ->check(CLI::IsMember({256, 512}))
+      ->capture_default_str();
   app.add_option("--lowering", request.lowering, "'serial' keeps each kernel as written")
       ->check(CLI::IsMember({"simd", "serial"}));
   app.add_flag("--explain", request.explain, "Say what was vectorised, what was not, and why");

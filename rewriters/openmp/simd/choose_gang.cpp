@@ -115,7 +115,7 @@ bool sees_groups(const Function& kernel) {
   return sees;
 }
 
-std::optional<Gang> choose_gang(const Function& kernel, const Facts& facts) {
+std::optional<Gang> choose_gang(const Function& kernel, const Facts& facts, size_t vector_bits) {
   const bool is_regrouped = !sees_groups(kernel);
   const bool is_sized = !is_regrouped && facts.local[0] != 0;
   const bool has_sub_groups = contains(kernel.body, is_sub_group_call);
@@ -146,10 +146,17 @@ std::optional<Gang> choose_gang(const Function& kernel, const Facts& facts) {
   const size_t fewest = has_sub_groups ? kSubGroupSize : kFewestLanes;
   const bool wants_rows = profile.shares_loads && used[gang.row_dimension] && !has_sub_groups;
   // A tile of a row walk serves every row, and each lane of it is a stream for the prefetcher to follow.
-  const size_t limit =
-      std::max(fewest, profile.has_row_walk ? kVectorLanes : std::min(profile.block, profile.vectors * kVectorLanes));
-  gang.lanes = lanes_to_fill(sides[gang.lane_dimension], fewest, limit);
-  gang.rows = wants_rows ? std::max<size_t>(1, profile.vectors * kVectorLanes / std::max(gang.lanes, kVectorLanes)) : 1;
+  const size_t vector_lanes = std::max(kFewestLanes, vector_bits / 32);
+  const size_t limit = std::max(
+      fewest,
+      profile.has_row_walk
+          ? kVectorLanes
+          : std::min(profile.block, std::max(kVectorLanes, std::min<size_t>(profile.vectors, 4) * vector_lanes)));
+  gang.lanes =
+      lanes_to_fill(sides[gang.lane_dimension], fewest, vector_bits < 512 && wants_rows ? kVectorLanes : limit);
+  // CPUs with narrower vectors also have half as many registers.
+  const size_t vectors = std::min<size_t>(profile.vectors, vector_bits < 512 ? 8 : 16);
+  gang.rows = wants_rows ? std::max<size_t>(1, vectors * vector_lanes / std::max(gang.lanes, vector_lanes)) : 1;
   gang.rows = std::min(gang.rows, is_sized || is_regrouped ? std::bit_floor(sides[gang.row_dimension]) : 4);
   gang.groups_are_full = is_sized;
   for (unsigned d = 0; d < 3; ++d) gang.group[d] = is_regrouped ? gang.extent(d) : facts.local[d];

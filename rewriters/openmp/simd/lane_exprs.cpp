@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <bit>
+
 #include "translator/ir/walk.h"
 
 namespace kernport::openmp {
@@ -161,9 +163,12 @@ ExprPtr LaneExprs::value(const ExprPtr& expr, const Position& at) const {
   if (expr->op == Op::Builtin) return builtin_value(expr, at);
   if (is_place(*expr)) return place(expr, at);
   const ExprPtr result = map_args(expr, [&](const ExprPtr& arg) { return value(arg, at); });
-  const bool divides =
-      (expr->op == Op::Divide || expr->op == Op::Remainder) && expr->type->is_int() && expr->type->bits() <= 32;
-  if (divides && at.is_vectorised && !int_value(expr->args[1]) && shapes_.of(expr).differs_by_lane()) {
+  const bool divides = (expr->op == Op::Divide || expr->op == Op::Remainder) && expr->type->is_int();
+  // Compilers divide by a constant with a wide multiplication, which vectors lack for 64 bits.
+  const auto divisor = divides ? int_value(expr->args[1]) : std::nullopt;
+  const bool is_left_to_compiler =
+      divisor && (expr->type->bits() < 64 || std::has_single_bit(static_cast<uint64_t>(*divisor)));
+  if (divides && at.is_vectorised && !is_left_to_compiler && shapes_.of(expr).differs_by_lane()) {
     return builtin(expr->op == Op::Divide ? "divide_in_lanes" : "modulo_in_lanes", expr->type, result->args);
   }
   return result;

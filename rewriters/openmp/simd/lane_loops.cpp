@@ -303,8 +303,9 @@ class Writer {
     for (const Variable* variable : copied) exprs_.set_scalar(variable, nullptr);
     append(body, std::move(write_back));
     const bool is_wide = nodes * gang_.lanes / 16 <= kLargestUnrolled;
-    const std::string simd = is_wide ? fmt::format("#pragma omp simd simdlen({})", gang_.lanes) : "#pragma omp simd";
-    const std::string pragma = is_ordered ? "#pragma GCC unroll 2" : simd + "\nKERNPORT_LANE_LOOP";
+    const std::string hint =
+        fmt::format("KERNPORT_LANES_AT_ONCE({})", is_wide ? gang_.lanes : std::min<size_t>(gang_.lanes, 16));
+    const std::string pragma = is_ordered ? "#pragma GCC unroll 2" : "#pragma omp simd\n" + hint;
     return range_loop(lane, number(gang_.lanes), 1, pragma, std::move(body));
   }
 

@@ -51,8 +51,8 @@ std::optional<Note> find(const Function& kernel, const StmtTest& test, const cha
 
 class Pipeline {
  public:
-  Pipeline(Module& module, const Function& kernel, const Facts& facts, const StepObserver& observer)
-      : module_(module), facts_(facts), observer_(observer), version_{.function = kernel}, kernel_(version_.function) {}
+  Pipeline(Module& module, const Function& kernel, const Facts& facts, const LoweringOptions& options)
+      : module_(module), facts_(facts), options_(options), version_{.function = kernel}, kernel_(version_.function) {}
 
   std::variant<Version, Note> run() {
     if (inlined_size(kernel_) > kMostInlinedNodes)
@@ -71,7 +71,7 @@ class Pipeline {
     rename_registers(module_, kernel_);
     done("keeping memory in registers");
 
-    const auto gang = choose_gang(kernel_, facts_);
+    const auto gang = choose_gang(kernel_, facts_, options_.vector_bits);
     if (!gang)
       return *find(kernel_, is_sub_group_call,
                    "sub-group operations need a known local size whose rows are whole sub-groups");
@@ -85,7 +85,7 @@ class Pipeline {
  private:
   void done(std::string_view step) const {
     validate(kernel_, step);
-    if (observer_) observer_(step, kernel_);
+    if (options_.observer) options_.observer(step, kernel_);
   }
 
   /// Each step opens the way for the others: an unrolled loop makes indices constant, a split record frees a pointer.
@@ -176,12 +176,12 @@ class Pipeline {
     write_lane_loops(module_, version_, shapes);
     simplify(kernel_.body);
     move_to_scratch(module_, version_);
-    if (observer_) observer_("writing lane loops", kernel_);
+    if (options_.observer) options_.observer("writing lane loops", kernel_);
   }
 
   Module& module_;
   const Facts& facts_;
-  const StepObserver& observer_;
+  const LoweringOptions& options_;
   Version version_;
   Function& kernel_;
 };
@@ -189,8 +189,8 @@ class Pipeline {
 }  // namespace
 
 std::variant<Version, Note> lower_to_lanes(Module& module, const Function& kernel, const Facts& facts,
-                                           const StepObserver& observer) {
-  return Pipeline(module, kernel, facts, observer).run();
+                                           const LoweringOptions& options) {
+  return Pipeline(module, kernel, facts, options).run();
 }
 
 }  // namespace kernport::openmp

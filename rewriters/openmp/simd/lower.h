@@ -9,6 +9,6 @@ namespace kernport::openmp {
 
 /// The SIMD version of `kernel`, which assumes some of `facts`, or the reason why there is none.
 std::variant<Version, Note> lower_to_lanes(ir::Module& module, const ir::Function& kernel, const Facts& facts,
-                                           const StepObserver& observer);
+                                           const LoweringOptions& options);
 
 }  // namespace kernport::openmp

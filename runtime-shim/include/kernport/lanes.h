@@ -3,11 +3,16 @@
 
 #include "kernport/builtins/atomic.h"
 
-// Clang would unroll a short lane loop before it comes to vectorise it, or leave all lanes to a scalar remainder.
-#ifdef __clang__
-#define KERNPORT_LANE_LOOP _Pragma("clang loop unroll(disable) vectorize_predicate(enable)")
+// Asks for a lane loop as straight vector code, so that its arrays stay in registers. Clang would otherwise unroll a
+// short one before it comes to vectorise it, or leave all lanes to a scalar remainder.
+#define KERNPORT_PRAGMA(text) _Pragma(#text)
+#define KERNPORT_LOOP_HINTS(hints) KERNPORT_PRAGMA(clang loop unroll(disable) vectorize_predicate(enable) hints)
+#ifndef __clang__
+#define KERNPORT_LANES_AT_ONCE(lanes)
+#elif defined(__AVX512F__)
+#define KERNPORT_LANES_AT_ONCE(lanes) KERNPORT_LOOP_HINTS(vectorize_width(lanes))
 #else
-#define KERNPORT_LANE_LOOP
+#define KERNPORT_LANES_AT_ONCE(lanes) KERNPORT_LOOP_HINTS(vectorize_width(8) interleave_count((lanes) / 8))
 #endif
 
 namespace kernport {
@@ -24,7 +29,7 @@ struct VectorOf {
 /// Whether any of the N lanes has the value of `wanted`.
 template <int N>
 KERNPORT_INLINE bool has_lane_that_is(const i32* mask, bool wanted) {
-#ifdef __clang__
+#if defined(__clang__) && defined(__AVX512F__)
   if constexpr (N >= 8) {
     using Bits __attribute__((ext_vector_type(N))) = bool;
     const auto is_on = *reinterpret_cast<const typename VectorOf<int, N>::Type*>(mask) != 0;

@@ -64,9 +64,9 @@ CodeReply generate_code(const CodeRequest& request) {
   try {
     std::string warnings;
     dump(request.kernel + ".cl", request.units.front().text);
-    const std::string source =
-        openmp::write_loadable(read_units(request.units, warnings), request.kernel, request.facts,
-                               request.serial ? openmp::Lowering::Serial : openmp::Lowering::Simd);
+    const std::string source = openmp::write_loadable(
+        read_units(request.units, warnings), request.kernel, request.facts,
+        {request.serial ? openmp::Lowering::Serial : openmp::Lowering::Simd, vector_bits_of(request.cpu)});
     dump(request.kernel + ".cpp", source);
     return {.shared_object = compile_shared_object(source, request.cpu)};
   } catch (const std::exception& error) {

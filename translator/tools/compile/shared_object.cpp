@@ -8,6 +8,8 @@
 #include <lld/Common/Driver.h>
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/Support/VirtualFileSystem.h>
+#include <llvm/TargetParser/Host.h>
+#include <llvm/TargetParser/X86TargetParser.h>
 #include <unistd.h>
 
 #include <filesystem>
@@ -84,6 +86,13 @@ std::string link(const std::string& object) {
 }
 
 }  // namespace
+
+size_t vector_bits_of(const std::string& cpu) {
+  if (cpu == "native") return llvm::sys::getHostCPUFeatures().lookup("avx512f") ? 512 : 256;
+  llvm::SmallVector<llvm::StringRef> features;
+  if (llvm::X86::parseArchX86(cpu) != llvm::X86::CK_None) llvm::X86::getFeaturesForCPU(cpu, features);
+  return llvm::is_contained(features, "avx512f") ? 512 : 256;
+}
 
 std::string compile_shared_object(const std::string& source, const std::string& cpu) {
   return link(compile(source, cpu));

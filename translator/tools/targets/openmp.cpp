@@ -27,7 +27,7 @@ openmp::LibraryOptions library_options(const TranslateRequest& request) {
   openmp::LibraryOptions options{
       .source_name = fs::path(request.input).filename(),
       .stem = fs::path(request.output.empty() ? request.input : request.output).stem(),
-      .lowering = request.lowering == "simd" ? openmp::Lowering::Simd : openmp::Lowering::Serial};
+      .code = {request.lowering == "simd" ? openmp::Lowering::Simd : openmp::Lowering::Serial, request.vector_bits}};
   if (!request.local_size.empty()) {
     auto& size = options.local_size.emplace(std::array<size_t, 3>{1, 1, 1});
     std::ranges::copy(request.local_size, size.begin());
@@ -36,7 +36,7 @@ openmp::LibraryOptions library_options(const TranslateRequest& request) {
     }
   }
   if (request.print_ir) {
-    options.observer = [](std::string_view step, const ir::Function& kernel) {
+    options.code.observer = [](std::string_view step, const ir::Function& kernel) {
       std::cout << "// After " << step << "\n" << to_string(kernel) << "\n";
     };
   }

@@ -12,6 +12,7 @@ struct TranslateRequest {
   std::vector<std::string> build_options;
   std::vector<size_t> local_size;
   std::string lowering = "simd";
+  size_t vector_bits = 512;
   bool explain = false;
   bool print_ir = false;
 };
