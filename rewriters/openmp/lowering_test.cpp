@@ -74,6 +74,12 @@ TEST_P(Lowering, GuessedIndicesAreRightAtTheirEdges) {
   }
 }
 
+TEST_P(Lowering, AnOrAddsOnlyWhereTheBitsAreApart) {
+  cl_kernel kernel = kernel_with("out[i] = in[n | i];");
+  for (const int n : {0, 1, 64, 128, 512})
+    EXPECT_EQ(run(kernel, fenced_ramp(1024), n), tabulate([n](int i) { return n | i; })) << n;
+}
+
 TEST_P(Lowering, WideLoadsStayInsideTheBuffer) {
   EXPECT_EQ(run("out[i] = in[3 * i];", 0, 0, 3 * kItems - 2), tabulate([](int i) { return 3 * i; }));
   EXPECT_EQ(run("if (i < n) out[i] = in[5 * i] + in[5 * i + 1] + in[5 * i + 2];", 100, 0, 498),

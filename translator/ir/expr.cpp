@@ -200,7 +200,11 @@ std::string_view spelling(Op op) {
   }
 }
 
-const Expr& place_root(const Expr& place) { return selects_part(place) ? place_root(*place.args[0]) : place; }
+const Expr& place_root(const Expr& place) {
+  const Expr* root = &place;
+  while (selects_part(*root)) root = root->args[0].get();
+  return *root;
+}
 
 bool is_place(const Expr& expr) {
   const Op root = place_root(expr).op;

@@ -189,7 +189,7 @@ void simplify_loop(Stmt stmt, Block& out) {
 }  // namespace
 
 ExprPtr simplify(const ExprPtr& expr) {
-  const ExprPtr simple = rewrite(expr, simplify_node);
+  ExprPtr simple = rewrite(expr, simplify_node);
   const bool reads_constant =
       contains(simple, [](const Expr& e) { return e.variable != nullptr && e.variable->initializer; });
   return reads_constant ? fold_constant_reads(simple) : simple;

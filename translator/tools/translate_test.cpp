@@ -8,6 +8,7 @@ namespace {
 using testing::AllOf;
 using testing::HasSubstr;
 
+constexpr const char* kKernport = KERNPORT_TEST_BUILD_DIR "/bin/kernport";
 constexpr const char* kScale =
     "// Scales.\nkernel void scale(global float* v, float by) { v[get_global_id(0)] *= by; }\n";
 
@@ -22,8 +23,7 @@ class Translate : public testing::Test {
 
   int translate(const std::string& source, std::vector<std::string> more = {}) {
     write_file(folder.path() / "k.cl", source);
-    more.insert(more.begin(),
-                {KERNPORT_TEST_BUILD_DIR "/bin/kernport", "translate", "k.cl", "--to", "openmp", "-o", "k.cpp"});
+    more.insert(more.begin(), {kKernport, "translate", "k.cl", "--to", "openmp", "-o", "k.cpp"});
     return run(more);
   }
 

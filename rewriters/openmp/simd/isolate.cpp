@@ -67,7 +67,8 @@ class Isolator {
   ExprPtr rewrite(const ExprPtr& expr, const Shape& level, bool is_guarded) {
     if (expr->op == Op::Constant || (expr->op == Op::Builtin && expr->name.starts_with("get_"))) return expr;
     if (expr->type->is_aggregate() || (is_guarded && may_fault(expr))) return below(expr, level, is_guarded);
-    if (guards_operands(*expr) && shapes_.of(expr->args[0]).differs_by_lane() && hides_slow_operation(*expr))
+    if (guards_operands(*expr) && level.differs_by_lane() && hides_slow_operation(*expr) &&
+        shapes_.of(expr).differs_by_lane())
       return as_branch(expr, level);
     const bool is_load =
         is_place(*expr) && (is_computed_place(*expr) || place_qualifiers(*expr).space == AddressSpace::Local);
@@ -88,7 +89,10 @@ class Isolator {
   bool hides_slow_operation(const Expr& expr) const {
     bool found = false;
     for (size_t i = 1; i < expr.args.size(); ++i) {
-      for_each_read(expr.args[i], [&](const ExprPtr& place) { found |= is_narrow_gather(place, shapes_); });
+      for_each_read(expr.args[i], [&](const ExprPtr& place) {
+        found |=
+            is_narrow_gather(place, shapes_) || (is_computed_place(*place) && !shapes_.of(place).differs_by_lane());
+      });
       visit(expr.args[i], [&](const ExprPtr& inner) { found |= is_costly(inner, shapes_) && may_fault(inner); });
     }
     return found;

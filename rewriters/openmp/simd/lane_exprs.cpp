@@ -83,7 +83,7 @@ ExprPtr LaneExprs::decode(const ExprPtr& stored, TypePtr type) {
 }
 
 ExprPtr LaneExprs::read_variable(const ExprPtr& expr, const Position& at) const {
-  const ExprPtr kept = decode(place(expr, at), expr->type);
+  ExprPtr kept = decode(place(expr, at), expr->type);
   const Shape shape = shapes_.of(expr->variable);
   if (shape.lanes != Lanes::Linear) return kept;
   if (expr->type->is_pointer()) {
@@ -162,7 +162,7 @@ ExprPtr LaneExprs::value(const ExprPtr& expr, const Position& at) const {
   if (expr->op == Op::AddressOf) return cast(expr->type, address_of(place(expr->args[0], at)));
   if (expr->op == Op::Builtin) return builtin_value(expr, at);
   if (is_place(*expr)) return place(expr, at);
-  const ExprPtr result = map_args(expr, [&](const ExprPtr& arg) { return value(arg, at); });
+  ExprPtr result = map_args(expr, [&](const ExprPtr& arg) { return value(arg, at); });
   const bool divides = (expr->op == Op::Divide || expr->op == Op::Remainder) && expr->type->is_int();
   // Compilers divide by a constant with a wide multiplication, which vectors lack for 64 bits.
   const auto divisor = divides ? int_value(expr->args[1]) : std::nullopt;

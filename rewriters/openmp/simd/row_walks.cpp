@@ -148,19 +148,19 @@ bool tile_row_walks(Module& module, Function& kernel, const Gang& gang, bool dis
   const Origins proven(kernel, shapes.registers(), false);
   bool relies_on_disjoint = false;
   const std::function<void(Block&)> run = [&](Block& block) {
-    for (size_t i = 0; i < block.size(); ++i) {
-      const RowWalks found(block[i], shapes, assumed);
+    for (Stmt& stmt : block) {
+      const RowWalks found(stmt, shapes, assumed);
       if (found.walks.empty()) {
-        if (block[i].name == kOneLaneAtATime) continue;
-        run(block[i].body);
-        run(block[i].other);
+        if (stmt.name == kOneLaneAtATime) continue;
+        run(stmt.body);
+        run(stmt.other);
         continue;
       }
       for (const RowWalks::Walk& walk : found.walks) relies_on_disjoint |= !found.is_alone(walk.place, proven);
-      Block both{tiled(module, block[i], found, assumed)};
-      locate(both, block[i].location);
-      both.push_back(scope({std::move(block[i])}, kGeneral));
-      block[i] = scope(std::move(both));
+      Block both{tiled(module, stmt, found, assumed)};
+      locate(both, stmt.location);
+      both.push_back(scope({std::move(stmt)}, kGeneral));
+      stmt = scope(std::move(both));
     }
   };
   run(kernel.body);

@@ -48,7 +48,7 @@ std::optional<Guess> guess_within_block(const ExprPtr& expr, const Gang& gang) {
   if (op == Op::BitAnd) holds = binary(Op::And, holds, binary(Op::Equal, binary(Op::BitAnd, y, block), zero(type)));
   return Guess{holds, [op](const std::vector<ExprPtr>& args) {
                  const ExprPtr start = across(kFirstLane, args[0]);
-                 const ExprPtr at_start = binary(op, start, args[1]);
+                 ExprPtr at_start = binary(op, start, args[1]);
                  if (op == Op::Divide || op == Op::ShiftRight) return at_start;
                  return binary(Op::Add, at_start, binary(Op::Subtract, args[0], start));
                }};
@@ -85,6 +85,16 @@ std::optional<Guess> guess(const ExprPtr& expr, const Shapes& shapes) {
                    const ExprPtr step = binary(Op::Multiply, lane, constant(lane->type, stride));
                    return binary(Op::Add, cast(lane->type, across(kFirstLane, operands[0])), step);
                  }};
+  }
+  for (size_t side = 0; side < 2 && expr->op == Op::BitOr; ++side) {
+    if (!is_linear(side) || !is_uniform(1 - side)) continue;
+    // Below the lowest bit of the other operand it only adds.
+    const TypePtr bits = uint_type(expr->type->bits());
+    const ExprPtr other = cast(bits, args[1 - side]);
+    const ExprPtr below =
+        binary(Op::BitAnd, binary(Op::Subtract, other, constant(bits, 1)), unary(Op::Complement, other));
+    return Guess{binary(Op::LessEqual, cast(bits, args[side]), below),
+                 [](const std::vector<ExprPtr>& operands) { return binary(Op::Add, operands[0], operands[1]); }};
   }
   const bool has_blocks = expr->op == Op::Divide || expr->op == Op::Remainder || expr->op == Op::BitAnd ||
                           expr->op == Op::BitXor || expr->op == Op::ShiftRight;

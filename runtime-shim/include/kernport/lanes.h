@@ -6,6 +6,7 @@
 // Asks for a lane loop as straight vector code, so that its arrays stay in registers. Clang would otherwise unroll a
 // short one before it comes to vectorise it, or leave all lanes to a scalar remainder.
 #define KERNPORT_PRAGMA(text) _Pragma(#text)
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it is no expression
 #define KERNPORT_LOOP_HINTS(hints) KERNPORT_PRAGMA(clang loop unroll(disable) vectorize_predicate(enable) hints)
 #ifndef __clang__
 #define KERNPORT_LANES_AT_ONCE(lanes)
