@@ -119,6 +119,14 @@ TEST(Unroll, MakesTheIndicesOfPrivateArraysConstant) {
               HasSubstr("t[0] = a[0]; t[1] = a[1];"));
 }
 
+TEST(KeepInRegisters, HoistsALoadOnlyIfNoTripCanChangeOrSkipIt) {
+  const Pass pass = [](Module& module, Function& kernel) { keep_in_registers(module, kernel, true); };
+  EXPECT_THAT(after({pass}, "for (int i = 0; i < n; ++i) a[i] = b[m];"), HasSubstr("a[i] = b_held;"));
+  EXPECT_THAT(after({pass}, "for (int i = 0; i < n; ++i) a[i] = a[m];"), Not(HasSubstr("held")));
+  EXPECT_THAT(after({pass}, "for (int i = 0; i < n; ++i) a[i] = i ? b[m] : 0;"), Not(HasSubstr("held")));
+  EXPECT_THAT(after({pass}, "for (int i = 0; i < n; ++i) { a[i] = b[m]; if (i) b[m] = i; }"), Not(HasSubstr("held")));
+}
+
 TEST(KeepInRegisters, NeedsBuffersThatDoNotOverlap) {
   const auto pass = [](bool disjoint) {
     return [disjoint](Module& module, Function& kernel) {

@@ -1,6 +1,7 @@
 #include "rewriters/openmp/simd/regions.h"
 
 #include <algorithm>
+#include <deque>
 #include <utility>
 
 #include "rewriters/openmp/scratch.h"
@@ -48,6 +49,7 @@ class RegionFormer {
   void run() {
     kernel_.body = cut(std::move(kernel_.body));
     find_crossings(kernel_.body);
+    find_results();
     expand(kernel_.body, [&](Stmt stmt, Block& out) {
       if (stmt.name == kEachGang) return close(std::move(stmt), out);
       out.push_back(std::move(stmt));
@@ -145,6 +147,16 @@ class RegionFormer {
     }
   }
 
+  /// Lists, for each region in order, the variables that it assigns and that are read after it.
+  void find_results() {
+    const Liveness liveness(kernel_, shapes_.registers());
+    visit(kernel_.body, [&](const Stmt& stmt) {
+      if (stmt.name != kEachGang) return;
+      std::erase_if(results_.emplace_back(written_variables(stmt)),
+                    [&](const Variable* variable) { return !liveness.is_live_after(stmt, variable); });
+    });
+  }
+
   /// The number of nodes that computing `variable` again takes, or more than is allowed.
   size_t cost_to_recompute(const Variable* variable, size_t allowed) const {
     const ExprPtr value = shapes_.registers().fixed_value(variable);
@@ -198,7 +210,8 @@ class RegionFormer {
     const ExprPtr own = ref(module_.copy_variable(*variable));
     copies.values[variable] = own;
     copies.before.push_back(declare(own->variable, ref(shared ? variable : kept)));
-    if (is_written) copies.at_end.push_back(assign(ref(kept), own));
+    if (!results_.front().contains(variable)) return;
+    copies.at_end.push_back(assign(ref(kept), own));
     if (shared) copies.after.push_back(assign(ref(variable), ref(kept)));
   }
 
@@ -230,6 +243,7 @@ class RegionFormer {
     region.body = where_lanes_exist(std::move(copies.before), gang_);
     out.push_back(std::move(region));
     append(out, std::move(copies.after));
+    results_.pop_front();
   }
 
   Module& module_;
@@ -237,6 +251,7 @@ class RegionFormer {
   const Gang& gang_;
   Shapes shapes_;
   Block declarations_;
+  std::deque<std::unordered_set<const Variable*>> results_;
   std::unordered_map<const Variable*, const Stmt*> homes_;
   std::unordered_set<const Variable*> crossing_;
   std::unordered_map<const Variable*, Variable*> kept_;
