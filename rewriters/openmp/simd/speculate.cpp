@@ -12,6 +12,7 @@ using namespace ir;
 namespace {
 
 constexpr size_t kLargestResolved = 120;
+constexpr size_t kMostProofs = 32;
 
 /// What an operation comes to in a row whose lanes all pass `holds`.
 struct Guess {
@@ -139,8 +140,7 @@ class Guesser {
     if (stmt.value) {
       const Forms forms = rewrite(stmt.value, indices_.contains(variable));
       stmt.value = forms.here;
-      const bool is_known =
-          forms.at_start && shapes_.registers().is_fixed(variable) && node_count(forms.at_start) <= kLargestResolved;
+      const bool is_known = forms.at_start && shapes_.registers().is_fixed(variable);
       if (is_known) resolved_[variable] = forms.at_start;
     }
     for (ExprPtr& arg : stmt.args) arg = rewrite(arg, false).here;
@@ -174,7 +174,8 @@ class Guesser {
     }
     if (is_place(*expr) || std::ranges::count(at_start, nullptr) != 0) return {with_args(expr, here), nullptr};
     const ExprPtr resolved = with_args(expr, at_start);
-    const auto found = is_index ? guess(resolved, shapes_) : std::nullopt;
+    if (node_count(resolved) > kLargestResolved) return {with_args(expr, here), nullptr};
+    const auto found = is_index && proofs.size() < kMostProofs ? guess(resolved, shapes_) : std::nullopt;
     const ExprPtr proof = found ? proof_for_row(found->holds, shapes_) : nullptr;
     if (!proof) return {with_args(expr, here), resolved};
     if (std::ranges::none_of(proofs, [&](const ExprPtr& known) { return same(known, proof); })) proofs.push_back(proof);
@@ -212,6 +213,9 @@ class Speculator {
   }
 
   bool version_from(Block& block, size_t first) {
+    size_t nodes = 0;
+    for (size_t i = first; i < block.size() && budget_.has(nodes); ++i) nodes += node_count(block[i]);
+    if (!budget_.has(nodes)) return false;
     Block fast(block.begin() + first, block.end());
     Guesser guesser(shapes_, indices_, fast);
     for (Stmt& stmt : fast) guesser.rewrite(stmt);

@@ -14,9 +14,11 @@ ir::ExprPtr in_every_row(const ir::ExprPtr& proof, const Shapes& shapes, ir::Bui
 /// Limits how much a kernel grows by getting second versions of its parts, and so its compile time.
 class Budget {
  public:
+  bool has(size_t nodes) const { return nodes <= left_; }
+
   /// Whether there is room for `nodes` more. If so, it is taken.
   bool spend(size_t nodes) {
-    if (nodes > left_) return false;
+    if (!has(nodes)) return false;
     left_ -= nodes;
     return true;
   }
