@@ -38,7 +38,9 @@ class Folder {
     for (Stmt& stmt : block) {
       fold(stmt.body);
       fold(stmt.other);
-      while (!done.empty() && (joins_declaration(done.back(), stmt) || absorbs(done.back(), stmt))) {
+      join_branches(stmt);
+      while (!done.empty() && (joins_declaration(done.back(), stmt) || joins_condition(done.back(), stmt) ||
+                               absorbs(done.back(), stmt))) {
         stmt.comment.insert(0, done.back().comment);
         done.pop_back();
       }
@@ -48,6 +50,48 @@ class Folder {
   }
 
  private:
+  static bool sets_temporary(const Block& block) {
+    return block.size() == 1 && block[0].kind == StmtKind::Assign && block[0].target->variable != nullptr &&
+           block[0].target->variable->location.line == 0;
+  }
+
+  /// Gives a conditional operator, and the test of a loop, their own form again once their calls are nested.
+  void join_branches(Stmt& stmt) {
+    if (stmt.kind == StmtKind::Loop && int_value(stmt.value) == 1 && stmt.body.size() > 1) {
+      const Stmt& first = stmt.body[0];
+      if (first.kind != StmtKind::If || !first.other.empty() || first.body.size() != 1 ||
+          first.body[0].kind != StmtKind::Break || first.location != stmt.location)
+        return;
+      stmt.value = unary(Op::Not, first.value);
+      stmt.body.erase(stmt.body.begin());
+    }
+    if (stmt.kind != StmtKind::If || !sets_temporary(stmt.body) || !sets_temporary(stmt.other)) return;
+    if (!same(stmt.body[0].target, stmt.other[0].target)) return;
+    stmt.kind = StmtKind::Assign;
+    stmt.target = stmt.body[0].target;
+    stmt.value = select(stmt.value, stmt.body[0].value, stmt.other[0].value);
+    stmt.body = stmt.other = {};
+    --stores_[stmt.target->variable];
+    --mentions_[stmt.target->variable];
+  }
+
+  /// `bool t = a; if (t) t = b;` is `bool t = a && b;`.
+  bool joins_condition(const Stmt& previous, Stmt& stmt) {
+    if (previous.kind != StmtKind::Declare || !previous.value || stmt.kind != StmtKind::If) return false;
+    if (!stmt.other.empty() || !sets_temporary(stmt.body) || !same(stmt.body[0].target, previous.target)) return false;
+    const bool is_or = stmt.value->op == Op::Not;
+    const Variable* variable = previous.target->variable;
+    if ((is_or ? stmt.value->args[0] : stmt.value)->variable != variable || mentions(stmt.body[0].value, variable))
+      return false;
+    stmt.kind = StmtKind::Declare;
+    stmt.target = previous.target;
+    stmt.value = binary(is_or ? Op::Or : Op::And, previous.value, stmt.body[0].value);
+    stmt.body.clear();
+    --stores_[variable];
+    mentions_[variable] -= 2;
+    return true;
+  }
+
   /// `T t; t = value;` is `T t = value;`.
   bool joins_declaration(const Stmt& previous, Stmt& stmt) {
     if (previous.kind != StmtKind::Declare || previous.value || stmt.kind != StmtKind::Assign) return false;

@@ -35,6 +35,13 @@ void demote_constants(const Function& function) {
 
 ExprPtr through_pointers(const ExprPtr& expr, const Substitution& pointers) {
   const auto inner = [&](const ExprPtr& arg) { return through_pointers(arg, pointers); };
+  // The source can cast the const from a __constant__ array, but cannot store to it.
+  if (expr->op == Op::Index && expr->args[0]->op == Op::Cast && expr->args[0]->args[0]->op == Op::AddressOf) {
+    const ExprPtr& address = expr->args[0]->args[0];
+    const bool is_constant =
+        address->type->pointee.is_const && pointers.contains(place_root(*address->args[0]).variable);
+    if (is_constant && address->type->element == expr->type) return inner(index(address, expr->args[1]));
+  }
   if (expr->op == Op::Index && expr->args[0]->type->is_array() && pointers.contains(expr->args[0]->variable)) {
     return index(pointers.at(expr->args[0]->variable), inner(expr->args[1]));
   }

@@ -122,7 +122,6 @@ class Predicator {
 
   void lower_call(Stmt call, const ExprPtr& active, Block& out) {
     if (!exchanges_values(call)) {
-      has_changed |= is_warp_operation(call);
       if (out.empty() || !is_builtin_call(out.back(), "barrier")) out.push_back(call_builtin("barrier", {}));
       return;
     }
@@ -173,19 +172,19 @@ std::optional<Function> lockstep_version(Module& module, const Function& kernel)
     return is_shared;
   });
   const auto returns = [](const Stmt& stmt) { return stmt.kind == StmtKind::Return; };
-  const bool needs_cuda = reaches(kernel, is_warp_operation) || contains(kernel.body, returns);
+  const bool uses_warps = reaches(kernel, is_warp_operation);
   inline_calls(module, version, [](const Function& callee) { return reaches(callee, synchronizes); });
   remove_jumps(module, version);
   if (contains(version.body, [](const Stmt& stmt) { return stmt.kind == StmtKind::Goto; })) {
     version.body.clear();
-    return needs_cuda ? std::optional(version) : std::nullopt;
+    return uses_warps || contains(kernel.body, returns) ? std::optional(version) : std::nullopt;
   }
 
   const Divergence divergence(version);
   reject_joined_branches(version, divergence);
   Predicator predicator(module, divergence);
   Block body = predicator.lower(std::move(version.body), nullptr, {});
-  if (!predicator.has_changed) return std::nullopt;
+  if (!predicator.has_changed && !uses_warps) return std::nullopt;
   if (predicator.exchange != nullptr) shared.push_back(declare(predicator.exchange));
   append(shared, std::move(body));
   version.body = std::move(shared);

@@ -12,8 +12,8 @@ using namespace ir;
 
 namespace {
 
-constexpr size_t kMostWrapperStatements = 5;
-constexpr size_t kMostWrapperNodes = 20;
+constexpr size_t kMostWrapperStatements = 6;
+constexpr size_t kMostWrapperNodes = 28;
 
 bool is_number(TypePtr type) { return type->scalar()->is_int() || type->scalar()->is_float(); }
 
@@ -40,6 +40,11 @@ ExprPtr plain_value(const ExprPtr& expr) {
   if (is_builtin(*node, "as_type")) return bitcast(node->type, node->args[0]);
   if (node->op == Op::Member) return part(node->args[0], node->indices[0]);
   if (node->op == Op::Swizzle) return part(node->args[0], node->indices[0]);
+  if (node->op == Op::NotEqual && is_zero(node->args[1]) && node->args[0]->op == Op::Cast &&
+      node->args[0]->args[0]->type->is_bool()) {
+    return node->args[0]->args[0];
+  }
+  if (node->op == Op::Complement && is_zero(node->args[0])) return constant(node->type, -1);
   if (node->op == Op::Index) return index(node->args[0], node->args[1]);
   // A macro of that name would replace the component of a vector.
   if (node->op == Op::Constant && node->name.size() == 1 && node->name.find_first_of("xyzw") == 0)
@@ -81,8 +86,8 @@ bool is_wrapper(const Function& function) {
   });
   return !takes_address && std::ranges::all_of(body, [&](const Stmt& stmt) {
     const bool stores_outside = stmt.kind == StmtKind::Assign && place_root(*stmt.target).op == Op::Index;
-    return (stmt.kind == StmtKind::Declare && !stmt.value) || stmt.kind == StmtKind::Call || stores_outside ||
-           (stmt.kind == StmtKind::Return && &stmt == &body.back());
+    return (stmt.kind == StmtKind::Declare && stmt.target->variable->location.line == 0) ||
+           stmt.kind == StmtKind::Call || stores_outside || (stmt.kind == StmtKind::Return && &stmt == &body.back());
   });
 }
 

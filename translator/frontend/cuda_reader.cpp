@@ -139,7 +139,7 @@ std::vector<std::string> cuda_command_line(const CudaUnit& unit, CudaSide side) 
       "-xcuda", side == CudaSide::Host ? "--cuda-host-only" : "--cuda-device-only",
       fmt::format("--cuda-gpu-arch=sm_{}", kCudaArch / 10),
       // A toolkit on the machine must change nothing.
-      "-nocudainc", "-nocudalib", "--cuda-path=" + unit.header_folder,
+      "-nocudainc", "-nocudalib", "--cuda-path=" + unit.header_folder, "-Xclang", "-target-sdk-version=12.8",
       // With this, Clang lets device code call the C and C++ libraries, which are not marked __device__.
       "-Xclang", "--hipstdpar", "-std=gnu++17", "-fparse-all-comments", "-Wno-everything", "-ferror-limit=0",
       "-fno-spell-checking", "-D__CUDACC__", "-D__CUDACC_VER_MAJOR__=12", "-D__CUDACC_VER_MINOR__=8", "-D__NVCC__",

@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 
+#include "translator/frontend/bit_fields.h"
 #include "translator/frontend/cuda_reader.h"
 #include "translator/frontend/unit_reader.h"
 
@@ -31,7 +32,8 @@ struct CxxFunction {
   llvm::DenseMap<const clang::ValueDecl*, clang::FieldDecl*> captures;
   clang::FieldDecl* captured_this = nullptr;
   std::map<const clang::OpaqueValueExpr*, ir::ExprPtr> opaque_values;
-  std::vector<Temporary> temporaries;     // of the full expressions that are being read
+  std::map<ir::ExprPtr, std::pair<BitField, ir::ExprPtr>> bit_fields;  // that a value was read from, and its object
+  std::vector<Temporary> temporaries;                                  // of the full expressions that are being read
   std::vector<ir::Block> scope_cleanups;  // of the temporaries that the declaration being read keeps alive
 };
 
@@ -58,6 +60,7 @@ class CudaUnitReader : public UnitReader {
 
   /// Where a field or a direct base is in the IR's record. Nothing for one that is empty or has no IR type.
   std::optional<unsigned> position(const clang::RecordDecl& owner, const clang::Decl& part);
+  BitField bit_field(const clang::FieldDecl& field);
   /// A value of the class `type` from those of its fields and bases. The others are zero.
   ir::ExprPtr record_value(clang::QualType type, const std::vector<std::pair<const clang::Decl*, ir::ExprPtr>>& parts);
   /// The value that `variable` starts with, or null if Clang cannot compute it or it holds an address.

@@ -68,18 +68,30 @@ ExprPtr ExprReader::view_as(const ExprPtr& place, TypePtr type) {
 }
 
 ExprPtr ExprReader::field_of(const ExprPtr& object, const clang::FieldDecl& field, clang::SourceLocation use) {
-  if (field.isBitField()) cuda().reject("bit-fields", use, field.getNameAsString());
   const TypePtr type = unit_.type(field.getType(), use);
   const auto position = cuda().position(*field.getParent(), field);
   if (!position && field.isZeroSize(unit_.context())) return view_as(object, type);
-  if (!position)
+  if (!position && !field.isBitField())
     unit_.refuse(use, "the field '" + field.getNameAsString() + "' of type '" + field.getType().getAsString() + "'");
   // A record that points to itself may have been replaced with that of another unit.
   const TypePtr owner = unit_.type(unit_.context().getCanonicalTagType(field.getParent()), use);
-  ExprPtr place = part(object->type == owner ? object : view_as(object, owner), *position);
+  const ExprPtr whole = object->type == owner ? object : view_as(object, owner);
+  if (field.isBitField()) {
+    ExprPtr value = cuda().bit_field(field).read(whole);
+    cuda().current.bit_fields.try_emplace(value, cuda().bit_field(field), whole);
+    return value;
+  }
+  ExprPtr place = part(whole, *position);
   Qualifiers memory = place_qualifiers(*place);
   if (!field.isMutable() || !std::exchange(memory.is_const, false)) return place;
   return deref(cast(pointer_type(type, memory), address_of(place)));
+}
+
+bool ExprReader::store_bits(const ExprPtr& place, const ExprPtr& value) {
+  const auto found = cuda().current.bit_fields.find(place);
+  if (found == cuda().current.bit_fields.end()) return false;
+  found->second.first.store(found->second.second, value, builder_);
+  return true;
 }
 
 ExprPtr ExprReader::base_of(const ExprPtr& object, const clang::CXXRecordDecl& owner,
@@ -203,6 +215,7 @@ std::optional<ExprPtr> ExprReader::read_cxx_operator(const clang::Expr& expr) {
   if (two != nullptr && two->isPtrMemOp())
     cuda().reject("function-pointers", expr.getExprLoc(), "a pointer to a member");
   if (!(one != nullptr && one->isPrefix()) && !(two != nullptr && two->isAssignmentOp())) return std::nullopt;
+  if (expr.refersToBitField()) return read_value(expr);
   read_for_effect(expr);
   // The store may change what the place's own indices read, so its address is taken first.
   Stmt stored = std::move(block_.back());

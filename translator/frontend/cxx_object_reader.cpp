@@ -123,7 +123,7 @@ void ExprReader::for_each_position(size_t first, size_t end,
 }
 
 void ExprReader::copy_object(const ExprPtr& place, const ExprPtr& value, clang::QualType type) {
-  if (is_empty_class(type)) return;
+  if (is_empty_class(type) || store_bits(place, value)) return;
   // What is reached through a pointer may be a base, with fields of the derived class in its padding.
   const bool may_overlap =
       place->op == Op::Index && int_value(place->args[1]) == 0 && place->type->is_record() && !place->type->is_union &&

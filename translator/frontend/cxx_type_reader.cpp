@@ -157,17 +157,24 @@ std::optional<unsigned> CudaUnitReader::position(const clang::RecordDecl& owner,
   return found == positions_.end() ? std::nullopt : std::optional(found->second);
 }
 
+BitField CudaUnitReader::bit_field(const clang::FieldDecl& field) {
+  const TypePtr declared = type(field.getType(), field.getLocation());
+  return {context_.getFieldOffset(&field), std::min(field.getBitWidthValue(), declared->bits()), declared};
+}
+
 ExprPtr CudaUnitReader::record_value(clang::QualType source,
                                      const std::vector<std::pair<const clang::Decl*, ExprPtr>>& parts) {
   const clang::RecordDecl& record = *source->getAsRecordDecl();
   const TypePtr result = type(source, record.getLocation());
   Expr value{.op = Op::Construct, .type = result};
+  std::vector<std::pair<BitField, ExprPtr>> bit_fields;
   for (const auto& [declaration, given] : parts) {
     const auto at = position(record, *declaration);
     const auto* field = dyn_cast<clang::FieldDecl>(declaration);
-    if (!at && field != nullptr && !field->isZeroSize(context_) && int_value(given) != 0) {
-      reject(field->isBitField() ? "bit-fields" : "other", field->getLocation(),
-             "the field '" + field_name(*field) + "'");
+    if (!at && field != nullptr && !field->isZeroSize(context_) && !is_zero(given)) {
+      if (!field->isBitField() || result->is_union)
+        refuse(field->getLocation(), "an initial value of '" + field_name(*field) + "'");
+      bit_fields.emplace_back(bit_field(*field), given);
     }
     if (!at) continue;
     const ExprPtr stored = as_part(result->part_type(*at), given);
@@ -179,7 +186,9 @@ ExprPtr CudaUnitReader::record_value(clang::QualType source,
     while (value.args.size() <= *at) value.args.push_back(zero(result->part_type(value.args.size())));
     value.args[*at] = stored;
   }
-  return value.args.empty() ? zero(result) : std::make_shared<const Expr>(std::move(value));
+  ExprPtr object = value.args.empty() ? zero(result) : std::make_shared<const Expr>(std::move(value));
+  for (const auto& [field, given] : bit_fields) object = field.insert(object, given);
+  return object;
 }
 
 ExprPtr CudaUnitReader::constant_value(const clang::APValue& value, clang::QualType source) {

@@ -244,6 +244,7 @@ ExprPtr ExprReader::read_cast(const clang::CastExpr& expr) {
 }
 
 ExprPtr ExprReader::store(const ExprPtr& place, const ExprPtr& value, bool is_used) {
+  if (unit_.cuda() != nullptr && store_bits(place, value)) return place;
   // The store may change what the place's own indices read.
   const ExprPtr stored = is_used && place->op != Op::Variable ? builder_.snapshot("stored", value) : value;
   builder_.add(assign(place, stored));

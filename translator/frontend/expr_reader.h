@@ -84,6 +84,8 @@ class ExprReader {
   CudaUnitReader& cuda() const { return *unit_.cuda(); }
   /// Nothing for what C++ and OpenCL C read alike.
   std::optional<ir::ExprPtr> dispatch_cxx(const clang::Expr& expr);
+  /// Whether `place` is a bit-field, and so this has stored to it.
+  bool store_bits(const ir::ExprPtr& place, const ir::ExprPtr& value);
   std::optional<ir::ExprPtr> read_cxx_cast(const clang::CastExpr& expr);
   std::optional<ir::ExprPtr> read_cxx_operator(const clang::Expr& expr);
   ir::ExprPtr read_declared(const clang::ValueDecl& declaration, const clang::Expr& use);
