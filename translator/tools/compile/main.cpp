@@ -1,8 +1,10 @@
 // The compiler that the OpenCL driver starts: one request on standard input, one sealed reply on standard output.
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 
@@ -32,6 +34,7 @@ int main(int argc, char** argv) {
     std::fputs("Only Kernport's OpenCL driver runs this program.\n", stderr);
     return 2;
   }
+  prctl(PR_SET_PDEATHSIG, SIGKILL);  // nobody else wants the result
   enlarge_stack();
   const std::string reply = job == "build" ? encode(build(decode<BuildRequest>(*request)))
                                            : encode(generate_code(decode<CodeRequest>(*request)));
