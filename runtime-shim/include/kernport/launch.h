@@ -153,7 +153,7 @@ class Job {
   }
 
   Status run() {
-    if (wants_threads()) {
+    if (wants_threads()) {  // NOLINT(bugprone-branch-clone): they differ with OpenMP
 #pragma omp parallel
       run_groups();
     } else {
