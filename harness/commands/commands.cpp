@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 
 #include "harness/commands/options.h"
+#include "harness/support/files.h"
 
 namespace kernport::harness {
 namespace {
@@ -97,6 +98,12 @@ void add_test(CLI::App& app) {
   const auto [command, options] = add_command(app, "test", "Check cases on every back end", test_command);
   add_suite_options(command, options, "small");
   add_verdict_options(command, options);
+  const auto use_checks = [&backends = options.backends] {
+    backends.drivers.push_back("kernport-check=" + (install_prefix() / "etc/OpenCL/vendors").string() +
+                               ",KERNPORT_LOWERING=check");
+    backends.patterns.emplace_back("kernport-check");
+  };
+  command.add_flag_callback("--check", use_checks, "Run on Kernport with its checks for races and bad accesses");
 }
 
 void add_bench(CLI::App& app) {

@@ -1,5 +1,5 @@
 kernport_library(kernport_openmp
-  SOURCES program_variables.cpp rewriter.cpp scratch.cpp serial.cpp
+  SOURCES checks.cpp program_variables.cpp rewriter.cpp scratch.cpp serial.cpp
           cpp/code_printer.cpp cpp/declarations.cpp cpp/expr_printer.cpp cpp/files.cpp
           simd/accesses.cpp simd/choose_gang.cpp simd/counters.cpp simd/explain.cpp simd/guards.cpp simd/isolate.cpp
           simd/lane_exprs.cpp simd/lane_loops.cpp simd/lower.cpp simd/masks.cpp simd/one_lane.cpp simd/queries.cpp

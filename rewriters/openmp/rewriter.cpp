@@ -4,8 +4,10 @@
 
 #include <algorithm>
 
+#include "rewriters/openmp/checks.h"
 #include "rewriters/openmp/cpp/files.h"
 #include "rewriters/openmp/program_variables.h"
+#include "rewriters/openmp/scratch.h"
 #include "rewriters/openmp/serial.h"
 #include "rewriters/openmp/simd/lower.h"
 #include "translator/builtins/expand.h"
@@ -21,10 +23,23 @@ using namespace ir;
 
 namespace {
 
+/// For a debugger's conditions, as in `break 7 if global_id[0] == 100`.
+void name_the_work_item(Module& module, Function& function) {
+  const TypePtr type = array_type(uint_type(64), 3);
+  for (const std::string name : {"group_id", "local_id", "global_id"}) {
+    const ExprPtr ids = construct(type, {query("get_" + name, 0), query("get_" + name, 1), query("get_" + name, 2)});
+    function.body.insert(function.body.begin(), declare(module.new_variable(name, type), ids));
+  }
+}
+
 /// Brings the module to the scalar code that both lowerings start from.
-Program prepare(Module& module) {
+Program prepare(Module& module, Lowering lowering) {
   expand_builtins(module);
-  Program program{.initialize_globals = gather_program_variables(module)};
+  Program program{.initialize_globals = gather_program_variables(module),
+                  .has_source_lines = lowering == Lowering::Debug};
+  for (Function& function : module.functions) {
+    if (lowering == Lowering::Debug) name_the_work_item(module, function);
+  }
   const auto to_scalars = [&](Function& function) {
     validate(function, "expanding built-ins");
     contract(function);  // first, while each product still stands in its sum
@@ -39,7 +54,8 @@ Program prepare(Module& module) {
 }
 
 Version lower(Module& module, const Function& kernel, const Facts& facts, const LoweringOptions& options) {
-  if (options.lowering == Lowering::Serial) return lower_serially(module, kernel);
+  if (options.lowering == Lowering::Checked) return lower_with_checks(module, kernel);
+  if (options.lowering != Lowering::Simd) return lower_serially(module, kernel);
   auto result = lower_to_lanes(module, kernel, facts, options);
   if (auto* version = std::get_if<Version>(&result)) return std::move(*version);
   Version version = lower_serially(module, kernel);
@@ -82,7 +98,7 @@ std::string explain(const Function& kernel, const Version& version) {
 
 std::string write_loadable(Module module, const std::string& kernel, const Facts& facts,
                            const LoweringOptions& options) {
-  Program program = prepare(module);
+  Program program = prepare(module, options.lowering);
   const Function* function = module.find_kernel(kernel);
   if (function == nullptr) throw InternalError("there is no kernel '" + kernel + "'");
   program.kernels.push_back({function, {lower(module, *function, facts, options)}});
@@ -90,14 +106,14 @@ std::string write_loadable(Module module, const std::string& kernel, const Facts
 }
 
 void check_supported(Module module) {
-  prepare(module);
+  prepare(module, Lowering::Serial);
   for (const Function& function : module.functions) {
     if (function.kernel) lower_serially(module, function);
   }
 }
 
 Library write_library(Module module, const LibraryOptions& options) {
-  Program program = prepare(module);
+  Program program = prepare(module, options.code.lowering);
   std::string explanation;
   for (const Function& function : module.functions) {
     if (!function.kernel) continue;

@@ -14,6 +14,8 @@ namespace kernport::openmp {
 enum class Lowering {
   Simd,  // falls back to Serial for a kernel that it cannot take
   Serial,
+  Checked,  // Serial, for `kernport check`. Only write_loadable() takes it.
+  Debug,    // Serial, with the source's lines for a debugger
 };
 
 /// Sees a kernel's IR after each step of its lowering.

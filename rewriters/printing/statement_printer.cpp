@@ -23,6 +23,10 @@ bool has_simple_step(const Stmt& loop) {
 
 }  // namespace
 
+std::string line_directive(const Location& location) {
+  return fmt::format("#line {} {}\n", location.line, quoted(location.file));
+}
+
 StatementPrinter::StatementPrinter(const Function& function, Names& names)
     : function_(function), names_(names), registers_(function), labels_(names.reserved_test()) {
   visit_exprs(function.body, [&](const ExprPtr& expr) { ++mentions_[expr->variable]; });
@@ -30,16 +34,17 @@ StatementPrinter::StatementPrinter(const Function& function, Names& names)
 
 std::string StatementPrinter::print_body(bool line_directives) {
   line_directives_ = line_directives;
+  location_ = function_.location;
   block(function_.body);
   return std::exchange(text_, {});
 }
 
 void StatementPrinter::locate(const Location& location) {
-  if (line_directives_ && location.line != 0)
-    text_ += fmt::format("#line {} {}\n", location.line, quoted(location.file));
+  if (location.line != 0) location_ = location;
 }
 
 void StatementPrinter::line(const std::string& text) {
+  if (line_directives_ && location_.line != 0 && !text.starts_with("//")) text_ += line_directive(location_);
   text_.append(2 * std::min(depth_, kDeepestIndent), ' ').append(text).push_back('\n');
 }
 
@@ -57,6 +62,7 @@ void StatementPrinter::block(std::span<const Stmt> body) {
     locate(body[i].location);
     if (i + 1 < body.size() && starts_loop(body[i], body[i + 1])) {
       comment(body[i + 1].comment);
+      locate(body[i + 1].location);
       print_loop(body[i + 1], &body[i]);
       ++i;
     } else {
@@ -106,6 +112,7 @@ void StatementPrinter::print_loop(const Stmt& stmt, const Stmt* start) {
   } else {
     line(loop_head(stmt, start) + " {");
     print_trip(stmt);
+    locate(stmt.location);
     line("}");
   }
   continue_label_ = outer;

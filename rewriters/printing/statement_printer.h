@@ -9,6 +9,8 @@
 
 namespace kernport::printing {
 
+std::string line_directive(const Location& location);
+
 /// Prints the control flow and comments of one function, which C++ and OpenCL C spell alike.
 class StatementPrinter {
  public:
@@ -51,6 +53,7 @@ class StatementPrinter {
   std::string text_;
   size_t depth_ = 0;
   bool line_directives_ = false;
+  Location location_;
 };
 
 }  // namespace kernport::printing

@@ -5,6 +5,7 @@ find_library(KERNPORT_OPENMP_LIBRARY omp HINTS ${llvm_libraries} REQUIRED)
 kernport_library(kernport_protocol SOURCES compiler/digest.cpp compiler/file.cpp compiler/protocol.cpp
                  LINK fmt::fmt nlohmann_json::nlohmann_json xxhash)
 kernport_library(kernport_compiler_client SOURCES compiler/cache.cpp compiler/client.cpp compiler/options.cpp
+                         compiler/source_file.cpp
                  LINK kernport_protocol)
 
 add_library(kernport_opencl_api INTERFACE)
@@ -16,7 +17,7 @@ add_library(kernport_opencl SHARED
   api/memory.cpp api/platform.cpp api/program.cpp api/queue.cpp api/shared_memory.cpp
   core/context.cpp core/error.cpp core/image.cpp core/kernel.cpp core/memory.cpp core/program.cpp core/queue.cpp
   core/transfer.cpp
-  cpu/device.cpp cpu/program.cpp cpu/threads.cpp)
+  cpu/checker.cpp cpu/device.cpp cpu/program.cpp cpu/threads.cpp)
 set_source_files_properties(cpu/threads.cpp PROPERTIES COMPILE_OPTIONS -fopenmp)
 target_link_libraries(kernport_opencl PRIVATE kernport_compiler_client kernport_opencl_api ${KERNPORT_OPENMP_LIBRARY})
 # Threads and exit handlers outlive any dlclose.
@@ -34,3 +35,4 @@ kernport_test(driver_test
 if(KERNPORT_TESTS)
   include(piglit.cmake)
 endif()
+kernport_test(checker_test SOURCES cpu/checker_test.cpp LINK kernport_protocol kernport_opencl_api OpenCL DEPENDS kernport_opencl)

@@ -16,6 +16,7 @@ bool has_lanes_form(std::string_view name, ir::TypePtr type) {
 }
 
 std::string_view header_for(std::string_view name) {
+  if (name.starts_with("check_")) return "kernport/check.h";
   if (name == "printf") return "kernport/builtins/printf.h";
   const bool uses_image = name.starts_with("read_image") || name == "write_image" || name.starts_with("get_image_") ||
                           name == "pixel_offset" || name.starts_with("tap_");

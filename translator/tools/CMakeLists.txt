@@ -4,7 +4,7 @@ target_link_libraries(kernport PRIVATE kernport_options kernport_harness CLI11::
 set_target_properties(kernport PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${KERNPORT_BIN_DIR})
 
 kernport_library(kernport_driver_commands SOURCES devices.cpp driver_commands.cpp
-                 LINK CLI11::CLI11 fmt::fmt kernport_opencl_api)
+                 LINK CLI11::CLI11 fmt::fmt kernport_harness_support kernport_opencl_api)
 target_link_libraries(kernport PRIVATE kernport_driver_commands)
 kernport_test(driver_commands_test SOURCES driver_commands_test.cpp LINK kernport_protocol
               DEPENDS kernport kernport_opencl)
@@ -16,4 +16,5 @@ target_link_libraries(kernport-translate PRIVATE kernport_frontend kernport_open
 set_target_properties(kernport-translate PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${KERNPORT_LIBEXEC_DIR})
 add_dependencies(kernport kernport-translate)
 kernport_test(translate_test SOURCES translate_test.cpp LINK kernport_harness_support DEPENDS kernport)
+kernport_test(debugging_test SOURCES debugging_test.cpp LINK kernport_harness_support DEPENDS kernport kernport_opencl)
 add_subdirectory(compile)

@@ -54,16 +54,18 @@ class CodePrinter : printing::StatementPrinter {
   CodePrinter(const Function& function, Declarations& declarations)
       : StatementPrinter(function, declarations.names), declarations_(declarations), exprs_(declarations) {}
 
-  std::string print(const std::string& name, bool takes_item) {
+  std::string print(const std::string& name, FunctionStyle style) {
     const Names::Scope scope(names_);
-    std::string parameters = takes_item ? "const kp::WorkItem& item" : "";
+    std::string parameters = style.takes_item ? "const kp::WorkItem& item" : "";
     for (const Variable* parameter : function_.parameters) {
       parameters += (parameters.empty() ? "" : ", ") +
                     declarations_.declarator(parameter->type, names_.add(parameter, parameter->name));
     }
-    std::string text = function_.comment + "inline " +
+    std::string text = function_.comment +
+                       (style.has_source_lines ? printing::line_directive(function_.location) : "") + "inline " +
                        declarations_.declarator(function_.result, name + "(" + parameters + ")") + " {\n";
-    text += print_body();
+    text += print_body(style.has_source_lines);
+    if (style.has_source_lines) text += printing::line_directive({"<kernport>", 1});
     const bool may_fall_off =
         !function_.result->is_void() && (function_.body.empty() || !is_jump(function_.body.back()));
     return text + (may_fall_off ? "  return {};\n}\n\n" : "}\n\n");
@@ -100,9 +102,10 @@ class CodePrinter : printing::StatementPrinter {
 
 }  // namespace
 
-std::string print_function(Function function, const std::string& name, Declarations& declarations, bool takes_item) {
+std::string print_function(Function function, const std::string& name, Declarations& declarations,
+                           FunctionStyle style) {
   to_dialect(function);
-  return CodePrinter(function, declarations).print(name, takes_item);
+  return CodePrinter(function, declarations).print(name, style);
 }
 
 }  // namespace kernport::openmp

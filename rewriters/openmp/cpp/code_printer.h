@@ -4,8 +4,13 @@
 
 namespace kernport::openmp {
 
-/// `function` as a C++ definition called `name`. Its first parameter is `item`, unless `takes_item` is false.
+struct FunctionStyle {
+  bool takes_item = true;  // as its first parameter
+  bool has_source_lines = false;
+};
+
+/// `function` as a C++ definition called `name`.
 std::string print_function(ir::Function function, const std::string& name, Declarations& declarations,
-                           bool takes_item = true);
+                           FunctionStyle style);
 
 }  // namespace kernport::openmp

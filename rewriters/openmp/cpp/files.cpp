@@ -109,6 +109,8 @@ namespace {0} {{
   }
 
  private:
+  FunctionStyle style() const { return {.has_source_lines = program_.has_source_lines}; }
+
   std::string includes() const {
     std::string text = "#include <kernport/kernel.h>\n";
     for (const std::string_view header : declarations_.headers()) text += fmt::format("#include <{}>\n", header);
@@ -123,9 +125,9 @@ namespace {0} {{
     }
     text += define_globals() + "\n";
     for (const Function* helper : declarations_.helpers)
-      text += print_function(*helper, names_.of(helper), declarations_);
+      text += print_function(*helper, names_.of(helper), declarations_, style());
     if (const auto& initialize = program_.initialize_globals)
-      text += print_function(*initialize, names_.of(&*initialize), declarations_, false);
+      text += print_function(*initialize, names_.of(&*initialize), declarations_, {.takes_item = false});
     for (const Program::Kernel& kernel : program_.kernels) {
       for (const Version& version : kernel.versions) text += define_version(version);
     }
@@ -158,7 +160,7 @@ namespace {0} {{
     const char* unit = version.unit == Version::Unit::Group ? "group" : "work_item";
     std::string text =
         fmt::format("// {}: {}.\nnamespace {} {{\n\n", function.name, version.summary, names_.of(&version));
-    text += print_function(function, unit, declarations_);
+    text += print_function(function, unit, declarations_, style());
     text += fmt::format("constexpr kp::Grid grid = {{{{{}}}, {{{}}}}};\n\n", fmt::join(version.group, ", "),
                         fmt::join(version.order, ", "));
 

@@ -18,6 +18,7 @@ struct Program {
 
   std::vector<Kernel> kernels;
   std::optional<ir::Function> initialize_globals;
+  bool has_source_lines = false;
 };
 
 /// For a program with one version of one kernel.

@@ -38,6 +38,7 @@ class WorkItem {
     return left < range_.local[d] ? left : range_.local[d];
   }
   KERNPORT_INLINE u64 get_local_linear_id() const { return linear_id; }
+  KERNPORT_INLINE const WorkItem* get_work_item() const { return this; }
   KERNPORT_INLINE char* get_program_variables() const { return globals_; }
 
   size_t group[3] = {};

@@ -20,7 +20,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LinkedProgram, units, kernels, global_variabl
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Dependency, path, digest)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BuildRequest, units, headers, links)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BuildReply, succeeded, log, program, dependencies, is_repeatable)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CodeRequest, units, kernel, facts, serial, cpu)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CodeRequest, units, kernel, facts, lowering, cpu)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CodeReply, error, shared_object)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Binary, type, units)
 

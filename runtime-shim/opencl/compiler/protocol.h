@@ -84,8 +84,8 @@ struct CodeRequest {
   std::vector<Unit> units;
   std::string kernel;
   Facts facts;
-  bool serial = false;
-  std::string cpu;  // as -march takes it
+  std::string lowering;  // as KERNPORT_LOWERING names it
+  std::string cpu;       // as -march takes it
 };
 
 struct CodeReply {

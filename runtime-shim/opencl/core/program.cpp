@@ -4,6 +4,7 @@
 
 #include "runtime-shim/opencl/compiler/client.h"
 #include "runtime-shim/opencl/compiler/options.h"
+#include "runtime-shim/opencl/compiler/source_file.h"
 
 namespace kernport::opencl {
 namespace {
@@ -11,7 +12,7 @@ namespace {
 Unit source_unit(const std::string& source, const std::string& options, cl_int error) {
   const ParsedOptions parsed = parse_compile_options(options);
   if (!parsed.error.empty()) throw ApiError{error, parsed.error};
-  return {.name = "<source>", .text = source, .options = parsed.words};
+  return {.name = source_file_of(source), .text = source, .options = parsed.words};
 }
 
 std::shared_ptr<const Executable> load(Device& device, LinkedProgram program) {

@@ -6,6 +6,7 @@
 #include <cstdlib>
 
 #include "runtime-shim/opencl/compiler/client.h"
+#include "runtime-shim/opencl/cpu/checker.h"
 #include "runtime-shim/opencl/cpu/threads.h"
 
 namespace kernport::opencl {
@@ -37,7 +38,10 @@ class Globals {
 
 struct Version {
   Version(const CodeRequest& request, const std::string& machine, std::shared_ptr<Globals> globals)
-      : offered(request.facts), loaded(std::make_shared<LoadedCode>(request, machine)), globals(std::move(globals)) {
+      : offered(request.facts),
+        is_checked(request.lowering == "check"),
+        loaded(std::make_shared<LoadedCode>(request, machine)),
+        globals(std::move(globals)) {
     this->globals->initialize_once(loaded);
   }
 
@@ -48,6 +52,7 @@ struct Version {
   }
 
   const Facts offered;
+  const bool is_checked;
   const std::shared_ptr<const LoadedCode> loaded;
   const std::shared_ptr<Globals> globals;
   std::atomic<float> seconds_per_item = 1;  // at the last launch
@@ -58,12 +63,15 @@ std::string setting(const char* name, const char* fallback) {
   return value == nullptr || *value == '\0' ? fallback : value;
 }
 
-bool wants_serial_lowering() {
-  const std::string lowering = setting("KERNPORT_LOWERING", "simd");
-  if (lowering != "simd" && lowering != "serial") {
-    throw ApiError{CL_OUT_OF_RESOURCES, "KERNPORT_LOWERING is '" + lowering + "', but must be 'simd' or 'serial'"};
+std::string lowering_of(const LinkedProgram& program) {
+  const bool has_debug_option =
+      std::ranges::any_of(program.units, [](const Unit& unit) { return std::ranges::count(unit.options, "-g") != 0; });
+  std::string lowering = setting("KERNPORT_LOWERING", has_debug_option ? "debug" : "simd");
+  if (lowering != "simd" && lowering != "serial" && lowering != "debug" && lowering != "check") {
+    throw ApiError{CL_OUT_OF_RESOURCES,
+                   "KERNPORT_LOWERING is '" + lowering + "', but must be 'simd', 'serial', 'debug' or 'check'"};
   }
-  return lowering == "serial";
+  return lowering;
 }
 
 class CpuProgram : public DeviceProgram {
@@ -76,6 +84,15 @@ class CpuProgram : public DeviceProgram {
     if (dispatch->has_unknown_buffers) facts.disjoint = facts.narrow = false;
     facts.narrow &= dispatch->largest_shared_bytes <= kNarrow;
     std::shared_ptr<Version> version = version_for(kernel, facts);
+
+    if (version->is_checked) {
+      const bool knows_all_memory =
+          !dispatch->has_unknown_buffers && dispatch->largest_shared_bytes == 0 && program_->global_variable_bytes == 0;
+      return {[=, program = program_] {
+        report_faults(run_checked(version->loaded->code(), program->kernels[kernel], *dispatch,
+                                  version->globals->data(), knows_all_memory));
+      }};
+    }
 
     const size_t* global = dispatch->range.global;
     const float items = static_cast<float>(global[0]) * static_cast<float>(global[1]) * static_cast<float>(global[2]);
@@ -109,7 +126,7 @@ class CpuProgram : public DeviceProgram {
       if (version->serves(observed, on_offer)) return version;
     }
 
-    const CodeRequest request{program_->units, program_->kernels[kernel].name, on_offer, wants_serial_lowering(),
+    const CodeRequest request{program_->units, program_->kernels[kernel].name, on_offer, lowering_of(*program_),
                               setting("KERNPORT_CPU", "native")};
     auto version = std::make_shared<Version>(request, machine_, globals_);
     // Versions that assume a local size come first: they are the faster ones.

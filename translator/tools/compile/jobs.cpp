@@ -63,12 +63,15 @@ BuildReply build(const BuildRequest& request) {
 CodeReply generate_code(const CodeRequest& request) {
   try {
     std::string warnings;
+    const openmp::Lowering lowering = request.lowering == "simd"    ? openmp::Lowering::Simd
+                                      : request.lowering == "check" ? openmp::Lowering::Checked
+                                      : request.lowering == "debug" ? openmp::Lowering::Debug
+                                                                    : openmp::Lowering::Serial;
     dump(request.kernel + ".cl", request.units.front().text);
-    const std::string source = openmp::write_loadable(
-        read_units(request.units, warnings), request.kernel, request.facts,
-        {request.serial ? openmp::Lowering::Serial : openmp::Lowering::Simd, vector_bits_of(request.cpu)});
+    const std::string source = openmp::write_loadable(read_units(request.units, warnings), request.kernel,
+                                                      request.facts, {lowering, vector_bits_of(request.cpu)});
     dump(request.kernel + ".cpp", source);
-    return {.shared_object = compile_shared_object(source, request.cpu)};
+    return {.shared_object = compile_shared_object(source, request.cpu, lowering == openmp::Lowering::Debug)};
   } catch (const std::exception& error) {
     return {.error = error.what()};
   }

@@ -28,7 +28,7 @@ std::string include_folder() {
   return (std::filesystem::read_symlink("/proc/self/exe").parent_path() / "../../include").lexically_normal();
 }
 
-std::string compile(const std::string& source, const std::string& cpu) {
+std::string compile(const std::string& source, const std::string& cpu, bool for_debugger) {
   llvm::InitializeNativeTarget();
   llvm::InitializeNativeTargetAsmPrinter();
   llvm::InitializeNativeTargetAsmParser();
@@ -44,7 +44,8 @@ std::string compile(const std::string& source, const std::string& cpu) {
   options.Diags = clang::CompilerInstance::createDiagnostics(*llvm::vfs::getRealFileSystem(), style, &printer, false);
   // clang-format off
   std::shared_ptr<clang::CompilerInvocation> invocation = clang::createInvocation({
-      KERNPORT_LLVM_BIN_DIR "/clang++", "-std=c++17", "-O3", march.c_str(), "-mprefer-vector-width=512",
+      KERNPORT_LLVM_BIN_DIR "/clang++", "-std=c++17", for_debugger ? "-O0" : "-O3", for_debugger ? "-gdwarf-4" : "-g0",
+      march.c_str(), "-mprefer-vector-width=512",
       "-fopenmp-simd", "-fno-math-errno", "-fno-trapping-math", "-ffp-contract=off", "-fno-exceptions", "-fno-rtti",
       "-fPIC", "-fno-semantic-interposition", "-fvisibility-inlines-hidden", "-fstack-clash-protection",
       "-fbracket-depth=4096", "-fno-caret-diagnostics", "-w", "-DKERNPORT_SLEEF", includes.c_str(), kSourceName}, options);
@@ -94,8 +95,8 @@ size_t vector_bits_of(const std::string& cpu) {
   return llvm::is_contained(features, "avx512f") ? 512 : 256;
 }
 
-std::string compile_shared_object(const std::string& source, const std::string& cpu) {
-  return link(compile(source, cpu));
+std::string compile_shared_object(const std::string& source, const std::string& cpu, bool for_debugger) {
+  return link(compile(source, cpu, for_debugger));
 }
 
 }  // namespace kernport::opencl
