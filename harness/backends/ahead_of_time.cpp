@@ -7,6 +7,7 @@
 #include <sstream>
 
 #include "harness/backends/worker_session.h"
+#include "kernport/abi.h"
 
 namespace kernport::harness {
 namespace {
@@ -42,8 +43,7 @@ class AheadOfTimeSession : public LibrarySession {
               "-mprefer-vector-width=512",
 #endif
               "-fopenmp", "-fno-math-errno", "-fno-trapping-math", "-ffp-contract=off", "-DKERNPORT_SLEEF", "-I",
-              install_prefix() / "include", "-shared", "-fPIC", "caller.cpp", "-o", library, "-lsleef"},
-             folder);
+              install_prefix() / "include", "-shared", "-fPIC", "caller.cpp", "-o", library, "-lsleef"}, folder, context_.time_limit);
   }
 
   void translate(const Path& output) const {
@@ -60,7 +60,7 @@ class AheadOfTimeSession : public LibrarySession {
       local.resize(3, 1);
       command.insert(command.end(), {"--local-size", fmt::to_string(fmt::join(local, ","))});
     }
-    run_tool(command, workload.source.parent_path());
+    run_tool(command, workload.source.parent_path(), context_.time_limit);
   }
 
   std::string compiler_;
@@ -73,7 +73,11 @@ class AheadOfTimeBackend : public Backend {
 
   std::unique_ptr<Session> open(const SessionContext& context) const override {
     if (!context.workload.program.empty()) throw Failure(Outcome::Unsupported, "a whole program needs a driver");
-    return std::make_unique<AheadOfTimeSession>(context, compiler_);
+    for (const KernelLaunch& launch : context.workload.launches) {
+if (launch.group_size() <= kMaxGroupSize) continue;
+throw Failure(Outcome::Unsupported, fmt::format("a group can have at most {} work-items here", kMaxGroupSize));
+}
+return std::make_unique<AheadOfTimeSession>(context, compiler_);
   }
 
  private:

@@ -43,7 +43,7 @@ const char* kernport_case_launch(const char* kernport_name, const void* kernport
     run_tool({environment_variable("CC", "cc"), "-std=gnu17", "-O2", "-fwrapv", "-fno-strict-aliasing",
               "-ffp-contract=off", "-fvisibility=hidden", "-Werror=implicit-function-declaration",
               "-Werror=int-conversion", "-shared", "-fPIC", "-include", job_.source, caller, "-o", library, "-lm"},
-             context_.workload.source.parent_path());
+             context_.workload.source.parent_path(), context_.time_limit);
   }
 };
 

@@ -81,13 +81,13 @@ double LibrarySession::build() {
   return Seconds(Clock::now() - start).count() + WorkerSession::build();
 }
 
-void LibrarySession::run_tool(const std::vector<std::string>& arguments, const Path& folder) const try {
+void run_tool(const std::vector<std::string>& arguments, const Path& folder, Seconds limit) try {
   const std::string tool = Path(arguments.front()).filename();
   Process process({.arguments = arguments, .folder = folder});
-  const std::optional<Exit> exit = process.wait(context_.time_limit);
+  const std::optional<Exit> exit = process.wait(limit);
   if (!exit) {
     throw Failure(Outcome::Timeout,
-                  fmt::format("{} was still building after {:.3g} s", tool, context_.time_limit.count()));
+                  fmt::format("{} was still building after {:.3g} s", tool, limit.count()));
   }
   if (!exit->succeeded()) throw Failure(Outcome::BuildError, tool + " " + exit->describe(), process.errors());
 } catch (const std::system_error& error) {

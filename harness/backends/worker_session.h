@@ -40,6 +40,9 @@ class WorkerSession : public Session {
   std::string output_;
 };
 
+/// Runs one step of a build in `folder`. Throws Failure.
+void run_tool(const std::vector<std::string>& arguments, const Path& folder, Seconds limit);
+
 /// Runs launches from a shared library, which a subclass compiles.
 class LibrarySession : public WorkerSession {
  public:
@@ -49,8 +52,7 @@ class LibrarySession : public WorkerSession {
  protected:
   /// Writes `library`, which defines kernport_case_launch. Its folder can take other files.
   virtual void compile(const Path& library) = 0;
-  /// Runs one step of the build in `folder`.
-  void run_tool(const std::vector<std::string>& arguments, const Path& folder) const;
+  
 
   SessionContext context_;
 

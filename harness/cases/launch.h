@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
+#include <numeric>
 #include <optional>
 #include <string>
 #include <vector>
@@ -24,6 +26,8 @@ struct KernelLaunch {
   std::vector<size_t> local;  // empty if the back end chooses
   std::vector<size_t> offset;
   std::vector<Argument> arguments;
+
+size_t group_size() const { return std::accumulate(local.begin(), local.end(), size_t{1}, std::multiplies()); }
 };
 
 }  // namespace kernport::harness

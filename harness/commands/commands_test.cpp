@@ -105,6 +105,22 @@ TEST_F(Commands, AHangingKernelTimesOut) {
   EXPECT_THAT(outcomes(), ElementsAre("hanging timeout"));
 }
 
+TEST_F(Commands, AnInvalidAccessIsWrongOnOclgrind) {
+  add_case("right", kRight);
+  add_case("stray", "x[i] += 1; x[32] = 0;");
+  kernport({"test", "-b", "oclgrind", "-o", "out.json"});
+  EXPECT_THAT(outcomes(), ElementsAre("right pass", "stray wrong"));
+  EXPECT_THAT(printed_, HasSubstr("Invalid write of size 4"));
+}
+
+TEST_F(Commands, AGroupBeyondADevicesLimitIsUnsupported) {
+  write("k.cl", "kernel void k(global int* x) { x[0] = 1; }");
+  for (const char* backend : {"kernport", "kernport-gcc"}) {
+    EXPECT_EQ(kernport({"run", "k.cl", "-g", "1024,1024", "-l", "1024,1024", "int[1]", "-b", backend}), 1);
+    EXPECT_THAT(printed_, HasSubstr("unsupported")) << backend;
+  }
+}
+
 TEST_F(Commands, NothingPassesByNotRunning) {
   add_case("needy", kRight, R"("requires": ["cl_no_such_extension"],)");
   EXPECT_EQ(kernport({"test", "-b", "kernport"}), 1);

@@ -31,7 +31,7 @@ std::string section(const std::string& title, const std::vector<Row>& rows) {
   return text;
 }
 
-std::string percent(Efficiency efficiency) { return efficiency ? fmt::format("{:.1f}%", 100 * *efficiency) : "-"; }
+std::string percent(Efficiency efficiency) { return efficiency ? fmt::format("{:.3g}%", 100 * *efficiency) : "-"; }
 
 std::string platforms_section(const Report& report) {
   std::vector<Row> rows = {{"Platform", "Passed", "Machine", "Device", "Driver", "Commit", "Date"}};

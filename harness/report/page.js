@@ -17,7 +17,7 @@ function element(tag, properties, ...children) {
 }
 
 const isShown = (name) => name.toLowerCase().includes(document.getElementById('filter').value.toLowerCase());
-const percent = (fraction) => `${(100 * fraction).toFixed(fraction > 0 && fraction < 0.0995 ? 1 : 0)}%`;
+const percent = (fraction) => `${fraction < 0.1 ? Number((100 * fraction).toPrecision(2)) : Math.round(100 * fraction)}%`;
 const outcomeClass = (outcome) => (outcome === 'pass' || outcome === 'unsupported' ? outcome : 'failed');
 
 function cell(content, order, properties) {
@@ -78,7 +78,7 @@ function platformsTable() {
     const results = report.correctness.map((row) => row.results[index]).filter((result) => result);
     const passed = results.filter((result) => result.outcome === 'pass').length;
     const settings = Object.entries(platform.settings).map(([name, value]) => `, ${name}=${value}`).join('');
-    return [platform.label, cell(`${passed}\u00a0of\u00a0${results.length}`, passed), platform.machine, platform.device,
+    return [platform.label, cell(`${passed} of ${results.length}`, passed), platform.machine, platform.device,
       platform.driver + settings, giga(platform.bandwidth), giga(platform.arithmetic), platform.commit,
       platform.date.slice(0, 10)];
   }));
@@ -155,7 +155,7 @@ function speedupCharts() {
         plugins: {legend: {display: false}, tooltip: {enabled: false}},
       },
     });
-    return [element('h3', {}, `${hardware}: ${summary}`), element('div', {className: 'scroller'}, bars)];
+    return [element('h3', {}, `${hardware}: ${summary}`), bars];
   });
 }
 

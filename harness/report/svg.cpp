@@ -14,7 +14,7 @@ namespace kernport::harness {
 namespace {
 
 constexpr double kWidth = 820;
-constexpr double kLeft = 190;
+constexpr double kLetterWidth = 7.5;
 constexpr double kRight = 750;
 constexpr double kTop = 70;
 constexpr double kRowHeight = 22;
@@ -85,8 +85,11 @@ std::string to_svg(const Speedups& speedups) {
     lowest = std::min(lowest, static_cast<int>(std::floor(std::log2(ratio))));
     highest = std::max(highest, static_cast<int>(std::ceil(std::log2(ratio))));
   }
+  size_t longest_name = 0;
+  for (const Group& group : groups) longest_name = std::max(longest_name, group.name.size());
+  const double left = std::min(kWidth / 2, 24 + kLetterWidth * static_cast<double>(longest_name));
   const auto x_of = [&](double ratio) {
-    return kLeft + (kRight - kLeft) * (std::log2(ratio) - lowest) / (highest - lowest);
+    return left + (kRight - left) * (std::log2(ratio) - lowest) / (highest - lowest);
   };
   const double bottom = kTop + kRowHeight * static_cast<double>(groups.size());
 
@@ -104,7 +107,7 @@ std::string to_svg(const Speedups& speedups) {
   double y = kTop + kRowHeight / 2;
   for (const Group& group : groups) {
     const double mean = geometric_mean(group.ratios);
-    picture.write(kLeft - 10, y + 4, "end", group.name);
+    picture.write(left - 10, y + 4, "end", group.name);
     picture.add("rect", mean >= 1 ? "#8db7ea" : "#f0b27e",
                 {{"x", std::min(x_of(1), x_of(mean))},
                  {"y", y - 7},

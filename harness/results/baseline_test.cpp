@@ -14,6 +14,13 @@ std::string change(const Result& before, const Result& now) {
   return lines.empty() ? "" : lines.front();
 }
 
+TEST(Samples, OneOutlierMovesNeitherMedianNorSpread) {
+  const Result timed = result(Outcome::Pass, {1000, 9, 10, 8, 11});
+  EXPECT_EQ(timed.median(), 10);
+  EXPECT_EQ(timed.spread(), 0.1);
+  EXPECT_EQ(result(Outcome::Pass, {1, 2}).median(), 1.5);
+}
+
 TEST(Baseline, OnlyANewFailureIsARegression) {
   EXPECT_EQ(change(result(Outcome::Pass), result(Outcome::Wrong)), "c on b: wrong, was pass");
   EXPECT_EQ(change(result(Outcome::Pass), result(Outcome::Unsupported)), "c on b: unsupported, was pass");

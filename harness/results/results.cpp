@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <nlohmann/json.hpp>
 
 namespace kernport::harness {
@@ -23,13 +24,22 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Result, name, size, setting, backend, outcome
                                    first_run_seconds, samples, bytes, operations)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ResultFile, version, kernport, commit, date, complete, machine, backends, results)
 
-double Result::median() const {
-  std::vector<double> sorted = samples;
-  std::ranges::sort(sorted);
-  return (sorted.at(sorted.size() / 2) + sorted.at((sorted.size() - 1) / 2)) / 2;
+namespace {
+
+/// Interpolates between neighbours.
+double quantile(std::vector<double> values, double fraction) {
+  std::ranges::sort(values);
+  const double position = fraction * static_cast<double>(values.size() - 1);
+  const double below = std::floor(position);
+  return std::lerp(values.at(static_cast<size_t>(below)), values.at(static_cast<size_t>(std::ceil(position))),
+                   position - below);
 }
 
-double Result::spread() const { return (std::ranges::max(samples) - std::ranges::min(samples)) / 2 / median(); }
+}  // namespace
+
+double Result::median() const { return quantile(samples, 0.5); }
+
+double Result::spread() const { return (quantile(samples, 0.75) - quantile(samples, 0.25)) / 2 / median(); }
 
 double Result::total_build_seconds() const { return build_seconds + std::max(0.0, first_run_seconds - median()); }
 

@@ -47,7 +47,7 @@ struct Result {
 
   bool is_timed() const { return outcome == Outcome::Pass && !samples.empty(); }
   double median() const;
-  /// Half the range of the samples, over their median.
+  /// Half the interquartile range of the samples, over their median.
   double spread() const;
   /// Includes what the first run took beyond the others, since some drivers compile then.
   double total_build_seconds() const;

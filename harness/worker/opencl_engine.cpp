@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <iterator>
 #include <map>
-#include <numeric>
 #include <sstream>
 
 #include "harness/support/files.h"
@@ -178,9 +177,9 @@ class OpenclEngine : public Engine {
 
   /// Tells a limit of the device from a mistake in the case.
   void refuse_launch(cl_int code, cl_kernel kernel, const KernelLaunch& launch) const {
-    const size_t group = std::accumulate(launch.local.begin(), launch.local.end(), size_t{1}, std::multiplies());
+    
     const auto largest = query<size_t>(clGetKernelWorkGroupInfo, kernel, device_, CL_KERNEL_WORK_GROUP_SIZE);
-    if (group > largest) {
+    if (launch.group_size() > largest) {
       throw Failure(Outcome::Unsupported, "a group of " + name_of(kernel) + " can have at most " +
                                               std::to_string(largest) + " work-items here");
     }
