@@ -43,7 +43,8 @@ class AheadOfTimeSession : public LibrarySession {
               "-mprefer-vector-width=512",
 #endif
               "-fopenmp", "-fno-math-errno", "-fno-trapping-math", "-ffp-contract=off", "-DKERNPORT_SLEEF", "-I",
-              install_prefix() / "include", "-shared", "-fPIC", "caller.cpp", "-o", library, "-lsleef"}, folder, context_.time_limit);
+              install_prefix() / "include", "-shared", "-fPIC", "caller.cpp", "-o", library, "-lsleef"},
+             folder, context_.time_limit);
   }
 
   void translate(const Path& output) const {
@@ -74,10 +75,10 @@ class AheadOfTimeBackend : public Backend {
   std::unique_ptr<Session> open(const SessionContext& context) const override {
     if (!context.workload.program.empty()) throw Failure(Outcome::Unsupported, "a whole program needs a driver");
     for (const KernelLaunch& launch : context.workload.launches) {
-if (launch.group_size() <= kMaxGroupSize) continue;
-throw Failure(Outcome::Unsupported, fmt::format("a group can have at most {} work-items here", kMaxGroupSize));
-}
-return std::make_unique<AheadOfTimeSession>(context, compiler_);
+      if (launch.group_size() <= kMaxGroupSize) continue;
+      throw Failure(Outcome::Unsupported, fmt::format("a group can have at most {} work-items here", kMaxGroupSize));
+    }
+    return std::make_unique<AheadOfTimeSession>(context, compiler_);
   }
 
  private:

@@ -76,9 +76,10 @@ class Finder {
     for (const Device& device : driver->list_devices(choice.settings)) {
       std::string name = choice.name.empty() ? short_name(device.platform) : choice.name;
       if (!backends.empty()) name += fmt::format(".{}", backends.size());
-      BackendInfo info{name, device, choice.settings, device.platform == kKernportPlatform, device.platform == "Oclgrind"};
-// Oclgrind misreads some of the instructions that optimisation makes.
-if (info.is_simulator) info.settings.try_emplace("OCLGRIND_BUILD_OPTIONS", "-cl-opt-disable");
+      BackendInfo info{name, device, choice.settings, device.platform == kKernportPlatform,
+                       device.platform == "Oclgrind"};
+      // Oclgrind misreads some of the instructions that optimisation makes.
+      if (info.is_simulator) info.settings.try_emplace("OCLGRIND_BUILD_OPTIONS", "-cl-opt-disable");
       backends.push_back(make_opencl_backend(info, driver, backends.size()));
     }
     return backends;

@@ -86,8 +86,7 @@ void run_tool(const std::vector<std::string>& arguments, const Path& folder, Sec
   Process process({.arguments = arguments, .folder = folder});
   const std::optional<Exit> exit = process.wait(limit);
   if (!exit) {
-    throw Failure(Outcome::Timeout,
-                  fmt::format("{} was still building after {:.3g} s", tool, limit.count()));
+    throw Failure(Outcome::Timeout, fmt::format("{} was still building after {:.3g} s", tool, limit.count()));
   }
   if (!exit->succeeded()) throw Failure(Outcome::BuildError, tool + " " + exit->describe(), process.errors());
 } catch (const std::system_error& error) {

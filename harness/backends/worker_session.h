@@ -52,7 +52,6 @@ class LibrarySession : public WorkerSession {
  protected:
   /// Writes `library`, which defines kernport_case_launch. Its folder can take other files.
   virtual void compile(const Path& library) = 0;
-  
 
   SessionContext context_;
 

@@ -27,7 +27,7 @@ struct KernelLaunch {
   std::vector<size_t> offset;
   std::vector<Argument> arguments;
 
-size_t group_size() const { return std::accumulate(local.begin(), local.end(), size_t{1}, std::multiplies()); }
+  size_t group_size() const { return std::accumulate(local.begin(), local.end(), size_t{1}, std::multiplies()); }
 };
 
 }  // namespace kernport::harness

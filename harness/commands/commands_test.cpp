@@ -245,7 +245,7 @@ TEST_F(Commands, RecordKeepsAFewLaunchesThatReplayWithoutTheOriginal) {
       walkers[get_global_id(0)].hits += spare[get_local_id(0)];
     })");
   write("app/walk.case.json", R"({"version": 1, "source": "walk.cl", "defines": {"HITS": 2}, "stdout": "",
-    "buffers": {"w": {"type": "int2", "count": 8, "fill": 0}},
+    "buffers": {"w": {"type": "char", "count": 65, "fill": 0}},
     "launches": [{"for": "t", "while": "t < 3000", "launches": [
       {"kernel": "walk", "global": [8], "local": [4], "args": ["w", {"float": 0.1}, {"local": 16}, null]}]}]})");
   ASSERT_EQ(kernport({"record", "-o", "cases", "--", kKernport, "test", "app", "-b", "pocl"}), 0) << printed_;

@@ -134,16 +134,16 @@ class CaseMaker {
   void add_buffer(size_t number, size_t parameter_index) {
     const Parameter& parameter = parameters_[parameter_index];
     const CapturedBuffer& buffer = capture_.buffers[number];
-    const std::string before = read_file(options_.capture_folder / buffer.before);
     std::optional<DataType> type = program_.declarations.types().find(parameter.type);
-    if (!type || before.size() % type->size != 0) type = TypeTable().find("uchar");
+    if (!type) type = TypeTable().find("uchar");
+    const std::string before = read_elements(buffer.before, *type);
 
     const std::string& name = names_[number] =
         parameter.name.empty() ? fmt::format("arg{}", parameter_index + 1) : parameter.name;
-    buffers_[name] = {{"type", type->name}, {"file", store(buffer.before, *type, before)}};
+    buffers_[name] = {{"type", type->name}, {"file", store(*type, before)}};
     if (!is_changed(buffer)) return;
-    const std::string after = read_file(options_.capture_folder / buffer.after);
-    expectations_[name] = {{"file", store(buffer.after, *type, after)}};
+    const std::string after = read_elements(buffer.after, *type);
+    expectations_[name] = {{"file", store(*type, after)}};
     if (std::ranges::none_of(type->fields, is_floating, &Field::scalar)) return;
 
     const bool is_double = std::ranges::count(type->fields, Scalar::Double, &Field::scalar) == std::ssize(type->fields);
@@ -155,9 +155,17 @@ class CaseMaker {
         std::ranges::all_of(type->fields, is_floating, &Field::scalar) ? absolute : std::min(absolute, 0.5);
   }
 
+  /// A buffer that ends inside an element is padded.
+  std::string read_elements(const std::string& hash, const DataType& type) const {
+    std::string bytes = read_file(options_.capture_folder / hash);
+    bytes.resize((bytes.size() + type.size - 1) / type.size * type.size);
+    return bytes;
+  }
+
   /// Cases share files with equal contents.
-  std::string store(const std::string& hash, const DataType& type, const std::string& bytes) const {
-    std::string file = fmt::format("data/{}-{}.npy", hash, name_of(type.dense_scalar().value_or(Scalar::Uchar)));
+  std::string store(const DataType& type, const std::string& bytes) const {
+    std::string file =
+        fmt::format("data/{}-{}.npy", hash_of(bytes), name_of(type.dense_scalar().value_or(Scalar::Uchar)));
     if (!exists(options_.case_folder / file))
       write_npy(options_.case_folder / file, type, std::as_bytes(std::span(bytes)));
     return file;

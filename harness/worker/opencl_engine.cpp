@@ -177,7 +177,6 @@ class OpenclEngine : public Engine {
 
   /// Tells a limit of the device from a mistake in the case.
   void refuse_launch(cl_int code, cl_kernel kernel, const KernelLaunch& launch) const {
-    
     const auto largest = query<size_t>(clGetKernelWorkGroupInfo, kernel, device_, CL_KERNEL_WORK_GROUP_SIZE);
     if (launch.group_size() > largest) {
       throw Failure(Outcome::Unsupported, "a group of " + name_of(kernel) + " can have at most " +
