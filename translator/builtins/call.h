@@ -66,6 +66,8 @@ ir::ExprPtr unary_builtin(std::string_view function, const ir::ExprPtr& x);
 /// `left op right`, with `right` in the type of `left`.
 ir::ExprPtr with_constant(ir::Op op, const ir::ExprPtr& left, int64_t right);
 
+/// The number of bits of magnitude that the scalar `type` holds exactly.
+unsigned precision(ir::TypePtr type);
 /// `value` in the floating-point `type`. `rounding` is "", "_rte", "_rtz", "_rtp" or "_rtn".
 ir::ExprPtr round_to_float(Call& call, ir::TypePtr type, const ir::ExprPtr& value, std::string_view rounding);
 inline constexpr const char* kRoundings[] = {"", "_rte", "_rtz", "_rtp", "_rtn"};

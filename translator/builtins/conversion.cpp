@@ -7,12 +7,6 @@ using namespace ir;
 
 namespace {
 
-/// The number of bits of magnitude that the scalar `type` holds exactly.
-unsigned precision(TypePtr type) {
-  if (type->is_float()) return type->bits() == 16 ? 11 : type->bits() == 32 ? 24 : 53;
-  return type->bits() - (type->is_signed ? 1 : 0);
-}
-
 /// The integer `value`, in its own type, limited to the range of `to`.
 ExprPtr saturated(ExprPtr value, TypePtr to) {
   const TypePtr from = value->type->scalar();
@@ -39,6 +33,11 @@ ExprPtr convert(Call& call, bool saturates, std::string_view rounding) {
 }
 
 }  // namespace
+
+unsigned precision(TypePtr type) {
+  if (type->is_float()) return type->bits() == 16 ? 11 : type->bits() == 32 ? 24 : 53;
+  return type->bits() - (type->is_signed ? 1 : 0);
+}
 
 ExprPtr round_to_float(Call& call, TypePtr type, const ExprPtr& value, std::string_view rounding) {
   const bool is_exact = precision(value->type->scalar()) <= precision(type->scalar());

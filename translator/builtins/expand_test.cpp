@@ -14,7 +14,11 @@ const std::string kOptions = "-cl-std=CL3.0 -I \"" KERNPORT_TEST_SOURCE_DIR "/tr
 class Builtins : public DriverTest, public testing::WithParamInterface<std::string> {};
 
 TEST_P(Builtins, FailOnNoLine) {
-  EXPECT_THAT(run(kernel_of(("#include \"" + GetParam() + ".cl\"").c_str(), kOptions), 96, 48), Each(0));
+  const std::string source = "#include \"" + GetParam() + ".cl\"";
+  for (const char* lowering : {"serial", "simd"}) {
+    setenv("KERNPORT_LOWERING", lowering, 1);
+    EXPECT_THAT(run(kernel_of(source.c_str(), kOptions), 96, 48), Each(0)) << lowering;
+  }
 }
 
 INSTANTIATE_TEST_SUITE_P(Kernels, Builtins,

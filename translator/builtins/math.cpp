@@ -31,8 +31,8 @@ Rule with_pointer_result(const char* returned, const char* stored) {
     const TypePtr type = call.args[0]->type;
     std::vector<ExprPtr> args = call.args;
     if (call.name == "fract") {
-      const int precision = type->scalar()->bits() == 16 ? 11 : type->scalar()->bits() == 32 ? 24 : 53;
-      args.push_back(real_constant(widened(type->scalar()), 1 - std::ldexp(1.0, -precision)));
+      const double under_one = 1 - 1 / std::exp2(precision(type->scalar()));
+      args.push_back(real_constant(widened(type->scalar()), under_one));
     }
     // The store may change an argument.
     ExprPtr result = call.out.snapshot(returned, compute(returned, type, std::move(args)));
