@@ -54,7 +54,7 @@ void Divergence::mark(const Block& block, bool is_divergent) {
   }
 }
 
-ExprPtr Divergence::origin(ExprPtr expr) const {
+ExprPtr Divergence::origin(const ExprPtr& expr) const {
   if (expr->op == Op::Cast || expr->op == Op::Not) return origin(expr->args[0]);
   const ExprPtr value = expr->op == Op::Variable ? registers_.fixed_value(expr->variable) : nullptr;
   return value ? origin(value) : expr;

@@ -20,7 +20,7 @@ class Divergence {
  private:
   void mark(const ir::Block& block, bool is_divergent);
   bool breaks_unevenly(const ir::Block& block) const;
-  ir::ExprPtr origin(ir::ExprPtr expr) const;
+  ir::ExprPtr origin(const ir::ExprPtr& expr) const;
   bool counts_lanes(const ir::ExprPtr& expr) const;
 
   Registers registers_;

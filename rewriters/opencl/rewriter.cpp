@@ -10,6 +10,7 @@
 #include "rewriters/opencl/calls.h"
 #include "rewriters/opencl/dialect.h"
 #include "rewriters/opencl/hidden_parameters.h"
+#include "rewriters/opencl/kernel_parameters.h"
 #include "rewriters/opencl/lockstep.h"
 #include "rewriters/opencl/space_graph.h"
 #include "rewriters/opencl/text/file.h"
@@ -66,11 +67,10 @@ class Describer {
     }
   }
 
-  void add(const CudaProgram::Kernel& source, const Function& function, const std::string& name,
-           const std::vector<const Variable*>& hidden) {
+  void add(const CudaProgram::Kernel& source, const Function& function, const std::vector<const Variable*>& hidden) {
     Kernel kernel{.mangled_name = source.mangled_name,
                   .unit = source.unit,
-                  .name = name,
+
                   .loads_pointers = reaches(function, finds_pointers),
                   .max_threads = source.max_threads};
     for (const Variable* parameter : std::span(function.parameters).first(function.parameters.size() - hidden.size())) {
@@ -128,6 +128,27 @@ void check(const std::vector<Function*>& kernels, std::string_view step) {
   for (const Function* function : callees_first(kernels)) validate(*function, step);
 }
 
+std::vector<KernelVersions> to_dialect(Module& module, const std::vector<Function*>& kernels) {
+  for (Function* kernel : kernels) hide_pointers_in_parameters(module, *kernel);
+  for (Function* function : callees_first(kernels)) {
+    lower_builtins(module, *function);
+    lower_array_copies(module, *function);
+  }
+  check(kernels, "inferring address spaces");
+
+  std::vector<KernelVersions> versions;
+  for (Function* kernel : kernels) {
+    align_arrays(*kernel);
+    std::optional<Function> lockstep = lockstep_version(module, *kernel);  // after the passes that add warp operations
+    if (lockstep) {
+      lower_array_copies(module, *lockstep);
+      validate(*lockstep, "making the lockstep version");
+    }
+    versions.push_back({kernel, std::move(lockstep)});
+  }
+  return versions;
+}
+
 }  // namespace
 
 DeviceProgram translate_cuda(std::span<const CudaUnit> units, const Options& options) {
@@ -149,29 +170,18 @@ DeviceProgram translate_cuda(std::span<const CudaUnit> units, const Options& opt
   HiddenVariables hidden =
       add_hidden_parameters(module, originals);  // before the spaces, which these pointers need too
   const std::vector<Function*> kernels = infer_address_spaces(module, originals);
-  for (Function* function : callees_first(kernels)) {
-    lower_builtins(module, *function);
-    lower_array_copies(module, *function);
-  }
-  check(kernels, "inferring address spaces");
-
-  std::vector<KernelVersions> versions;
-  for (Function* kernel : kernels) {
-    align_arrays(*kernel);
-    std::optional<Function>& lockstep =
-        versions.emplace_back(KernelVersions{kernel, lockstep_version(module, *kernel)}).lockstep;
-    if (!lockstep) continue;
-    lower_array_copies(module, *lockstep);
-    validate(*lockstep, "making the lockstep version");
-  }
-
-  const File file = print_file(versions, options.line_directives);
-  DeviceProgram program{.source = notice(units, source) + file.text};
+  DeviceProgram program;
   Describer describer(source, assert_flag, program);
-  for (const CudaProgram::Kernel& kernel : source.kernels) {
-    const size_t i = std::ranges::find(originals, kernel.function) - originals.begin();
-    describer.add(kernel, *kernels[i], file.kernel_names[i], hidden[kernel.function]);
-  }
+  const auto position = [&](const CudaProgram::Kernel& kernel) {
+    return std::ranges::find(originals, kernel.function) - originals.begin();
+  };
+  for (const CudaProgram::Kernel& kernel : source.kernels)
+    describer.add(kernel, *kernels[position(kernel)], hidden[kernel.function]);
+
+  const File file = print_file(to_dialect(module, kernels), options.line_directives);
+  program.source = notice(units, source) + file.text;
+  for (size_t i = 0; i < source.kernels.size(); ++i)
+    program.kernels[i].name = file.kernel_names[position(source.kernels[i])];
   return program;
 }
 

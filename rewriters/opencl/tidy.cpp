@@ -77,6 +77,20 @@ void plain_statement(Stmt stmt, Block& out) {
   out.push_back(std::move(stmt));
 }
 
+/// The reader copies an operand where a later one has effects, but those cannot change a fixed register.
+void drop_copies(Function& function) {
+  const Registers registers(function);
+  Substitution originals;
+  expand(function.body, [&](Stmt stmt, Block& out) {
+    const bool is_copy = stmt.kind == StmtKind::Declare && stmt.value && stmt.target->variable->location.line == 0 &&
+                         registers.is_fixed(stmt.target->variable) && registers.is_fixed(stmt.value->variable);
+    if (!is_copy) return out.push_back(std::move(stmt));
+    originals[stmt.target->variable] = substitute(stmt.value, originals);
+  });
+  rewrite_exprs(function.body,
+                [&](const ExprPtr& expr) { return expr->variable ? substitute(expr, originals) : expr; });
+}
+
 bool is_wrapper(const Function& function) {
   const Block& body = function.body;
   if (body.size() > kMostWrapperStatements || node_count(body) > kMostWrapperNodes) return false;
@@ -129,8 +143,11 @@ class WrapperInliner {
       values[parameter] = is_direct ? call.args[i] : Builder(module_, block).snapshot(parameter->name, call.args[i]);
     }
     for (Stmt& stmt : clone(wrapper.body, module_, values)) {
-      if (stmt.kind != StmtKind::Return) block.push_back(std::move(stmt));
-      if (stmt.kind == StmtKind::Return && call.target) block.push_back(declare(call.target->variable, stmt.value));
+      if (stmt.kind != StmtKind::Return) {
+        block.push_back(std::move(stmt));
+      } else if (call.target) {
+        block.push_back(declare(call.target->variable, stmt.value));
+      }
     }
     for (Stmt& stmt : block) stmt.location = call.location;
     if (!block.empty()) block.front().comment = call.comment;
@@ -146,10 +163,12 @@ class WrapperInliner {
 
 void tidy(Module& module, const std::set<const Function*>& library) {
   std::vector<Function*> functions;
+  functions.reserve(module.functions.size());
   for (Function& function : module.functions) functions.push_back(&function);
   std::set<const Function*> wrappers;
   for (Function* function : callees_first(functions)) {
     WrapperInliner(module, wrappers, *function).inline_in(function->body);
+    drop_copies(*function);
     // Each of these uncovers work for the other.
     for (int round = 0; round < 2; ++round) {
       expand(function->body, plain_statement);

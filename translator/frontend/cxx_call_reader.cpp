@@ -36,11 +36,11 @@ bool is_virtual_call(const clang::CallExpr& expr, const clang::CXXMethodDecl& me
 }
 
 /// `pointer` before it was converted to `void*`.
-const clang::Expr& typed_pointer(const clang::Expr& pointer) {
-  const auto* conversion = dyn_cast<clang::CastExpr>(pointer.IgnoreParens());
+const clang::Expr* typed_pointer(const clang::Expr* pointer) {
+  const auto* conversion = dyn_cast<clang::CastExpr>(pointer->IgnoreParens());
   const bool hides_type = conversion != nullptr && conversion->getType()->isVoidPointerType() &&
                           conversion->getSubExpr()->getType()->isPointerType();
-  return hides_type ? typed_pointer(*conversion->getSubExpr()) : pointer;
+  return hides_type ? typed_pointer(conversion->getSubExpr()) : pointer;
 }
 
 }  // namespace
@@ -69,8 +69,8 @@ ExprPtr ExprReader::read_min_or_max(const clang::CallExpr& expr) {
 
 /// A memcpy of one whole object is an assignment.
 bool ExprReader::read_typed_copy(const clang::CallExpr& expr) {
-  const clang::Expr& to = typed_pointer(*expr.getArg(0));
-  const clang::Expr& from = typed_pointer(*expr.getArg(1));
+  const clang::Expr& to = *typed_pointer(expr.getArg(0));
+  const clang::Expr& from = *typed_pointer(expr.getArg(1));
   const auto bytes = expr.getArg(2)->getIntegerConstantExpr(unit_.context());
   const TypePtr type = type_of(to)->element;
   const TypePtr source = type_of(from)->element;

@@ -147,7 +147,7 @@ std::optional<ExprPtr> ExprReader::read_cxx_cast(const clang::CastExpr& expr) {
     default: return std::nullopt;
   }
   if (!expr.isGLValue()) return expr.getType()->isVoidType() ? std::optional(read(operand)) : std::nullopt;
-  const ExprPtr place = read(operand);
+  ExprPtr place = read(operand);
   const bool changes_access = (operand.getType().isConstQualified() && !expr.getType().isConstQualified()) ||
                               operand.getType().isVolatileQualified() != expr.getType().isVolatileQualified();
   if (!changes_access && place->type == type_of(expr)) return place;
@@ -237,6 +237,9 @@ std::optional<ExprPtr> ExprReader::dispatch_cxx(const clang::Expr& expr) {
   if (const auto* e = dyn_cast<clang::MemberExpr>(&expr)) return read_member(*e);
   if (const auto* e = dyn_cast<clang::CallExpr>(&expr)) return read_cxx_call(*e, true);
   if (const auto* e = dyn_cast<clang::OpaqueValueExpr>(&expr)) return cuda().current.opaque_values.at(e);
+  if (const auto* e = dyn_cast<clang::StringLiteral>(&expr); e != nullptr && e->isLValue() && e->isOrdinary()) {
+    return deref(cast(pointer_type(type_of(expr), {AddressSpace::Generic, true}), string_constant(e->getString())));
+  }
   if (isa<clang::ArrayInitIndexExpr>(expr)) return cast(type_of(expr), cuda().current.array_position);
   if (isa<clang::CXXScalarValueInitExpr, clang::CXXNullPtrLiteralExpr, clang::GNUNullExpr>(expr)) {
     return expr.getType()->isVoidType() ? nullptr : zero(type_of(expr));

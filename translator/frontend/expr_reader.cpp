@@ -77,7 +77,7 @@ bool is_below(const ExprPtr& count, uint64_t limit) {
 /// In CUDA, a count of at least the width shifts every bit out.
 ExprPtr clamped_shift(Op op, const ExprPtr& value, const ExprPtr& count) {
   const TypePtr type = value->type;
-  const ExprPtr shifted = binary(op, value, cast(type, count));
+  ExprPtr shifted = binary(op, value, cast(type, count));
   if (is_below(count, type->bits())) return shifted;
   const ExprPtr amount = cast(uint_type(), count);
   if (op == Op::ShiftRight && type->is_signed) {
@@ -102,6 +102,14 @@ ExprPtr arithmetic(Op op, ExprPtr left, ExprPtr right, bool may_fuse, bool clamp
   const ExprPtr result = binary(op, left, right);
   const bool fuses = adds && may_fuse && type->scalar()->is_float();
   return fuses ? changed(result, [](Expr& expr) { expr.may_fuse = true; }) : result;
+}
+
+void move_declarations(Block& block, Builder& outer) {
+  for (Stmt& stmt : block) {
+    if (stmt.kind != StmtKind::Declare) continue;
+    outer.add(declare(stmt.target->variable));
+    stmt = stmt.value ? assign(stmt.target, stmt.value) : scope({});
+  }
 }
 
 bool is_builtin_function(const clang::FunctionDecl& function) {
@@ -174,7 +182,7 @@ std::vector<ExprPtr> ExprReader::read_in_order(llvm::ArrayRef<const clang::Expr*
 }
 
 ExprPtr ExprReader::read_literal(const clang::Expr& expr) {
-  const ExprPtr value = evaluate(expr);
+  ExprPtr value = evaluate(expr);
   if (!value) unit_.refuse(expr.getExprLoc(), "this constant is not supported");
   const clang::SourceManager& sources = unit_.context().getSourceManager();
   const clang::SourceLocation start = expr.getBeginLoc();
@@ -276,7 +284,7 @@ ExprPtr ExprReader::read_assignment(const clang::BinaryOperator& expr, bool is_u
 
 ExprPtr ExprReader::read_unary(const clang::UnaryOperator& expr) {
   if (expr.isIncrementDecrementOp()) return read_increment(expr, true);
-  const ExprPtr operand = read(*expr.getSubExpr());
+  ExprPtr operand = read(*expr.getSubExpr());
   switch (expr.getOpcode()) {
     case clang::UO_Plus:
     case clang::UO_Extension: return operand;
@@ -337,6 +345,10 @@ ExprPtr ExprReader::read_conditional(const clang::AbstractConditionalOperator& e
   Block when_false;
   const ExprPtr if_true = (into(when_true).*read_branch)(*expr.getTrueExpr());
   const ExprPtr if_false = (into(when_false).*read_branch)(*expr.getFalseExpr());
+  if (as_address) {  // the address may be that of a temporary
+    move_declarations(when_true, builder_);
+    move_declarations(when_false, builder_);
+  }
   ExprPtr result;
   if (!type->is_void()) {
     if (when_true.empty() && when_false.empty()) return select(condition, cast(type, if_true), cast(type, if_false));
@@ -388,7 +400,7 @@ ExprPtr ExprReader::read_list(const clang::InitListExpr& expr) {
     for (size_t i = 0; i < whole->type->count; ++i) parts.push_back(part(whole, i));
   }
   if (parts.size() > type->part_count()) parts.resize(type->part_count());  // Clang has warned of the excess
-  const ExprPtr result = construct(type, std::move(parts));
+  ExprPtr result = construct(type, std::move(parts));
   if (!type->is_union) return result;
   return changed(result, [&](Expr& value) { value.indices = {expr.getInitializedFieldInUnion()->getFieldIndex()}; });
 }
