@@ -144,6 +144,23 @@ TEST_P(Lowering, AWorkItemCanWaitForALaterOne) {
   EXPECT_EQ(run(body, 0, 96), tabulate([](int i) { return i % 96; }));
 }
 
+TEST_P(Lowering, ASubGroupSpansRowsOfTheGroup) {
+  cl_kernel kernel = kernel_with(
+      "i += get_global_id(1) * n; if (i % 3) out[i] = sub_group_non_uniform_reduce_add(in[i]);", "-cl-std=CL3.0");
+  for (const size_t width : {8, 16, 12}) {
+    cl_mem out = buffer(Ints(kItems));
+    set_arguments(kernel, out, buffer(ramp(kItems)), static_cast<int>(width));
+    const size_t size[] = {width, kItems / width};
+    ok(clEnqueueNDRangeKernel(queue, kernel, 2, nullptr, size, size, 0, nullptr, nullptr));
+    const auto sum_around = [](int i) {
+      int sum = 0;
+      for (int other = i / 32 * 32; other < i / 32 * 32 + 32; ++other) sum += other % 3 != 0 ? other : 0;
+      return i % 3 != 0 ? sum : 0;
+    };
+    EXPECT_EQ(read(out), tabulate(sum_around)) << width;
+  }
+}
+
 TEST_P(Lowering, CombinedAtomicsGiveEachLaneItsOwnTicket) {
   Ints tickets = run("out[i] = i % 3 ? atomic_add(in, 2) : -1;");
   std::ranges::sort(tickets);

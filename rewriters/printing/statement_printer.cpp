@@ -132,9 +132,14 @@ std::string StatementPrinter::loop_head(const Stmt& stmt, const Stmt* start) {
 
 void StatementPrinter::print_trip(const Stmt& stmt) {
   if (has_simple_step(stmt)) return block(stmt.body);
+  if (continue_label_.empty()) {
+    Block trip = stmt.body;
+    append(trip, stmt.other);
+    return block(trip);
+  }
   line("  {");
   block(stmt.body);
-  line(continue_label_.empty() ? "  }" : "  }\n" + continue_label_ + ":;");
+  line("  }\n" + continue_label_ + ":;");
   block(stmt.other);
 }
 

@@ -135,7 +135,12 @@ ExprPrinter::Text ExprPrinter::operation(const ExprPtr& expr) const {
     text = {std::string(spelling(expr->op)) + within(print(left), kPostfix), kPrefix};
   } else {
     const bool shifts = expr->op == Op::ShiftLeft || expr->op == Op::ShiftRight;
-    text = infix(expr->op, shifts ? print(left) : beside(left, expr->args[1]), beside(expr->args[1], left));
+    // C++ widens the right operand itself.
+    const ExprPtr& right = expr->args[1];
+    const bool is_widened = right->op == Op::Cast && right->type == int_type(64) &&
+                            right->args[0]->type == int_type() && left->op != Op::Constant;
+    text = infix(expr->op, shifts ? print(left) : beside(left, right),
+                 is_widened ? print(right->args[0]) : beside(right, left));
   }
   return expr->type->size < 4 && !expr->type->is_bool() ? as(expr->type, text) : text;
 }

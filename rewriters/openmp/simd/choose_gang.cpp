@@ -99,6 +99,19 @@ std::array<bool, 3> used_dimensions(const Function& kernel) {
   return used;
 }
 
+/// One sub-group, where that is several whole rows of the group.
+std::optional<Gang> gang_of_short_rows(const Facts& facts) {
+  const size_t lanes = facts.local[0];
+  const size_t rows = kSubGroupSize / lanes;
+  if (lanes < kFewestLanes || kSubGroupSize % lanes != 0 || (facts.local[1] % rows != 0 && facts.local[2] != 1))
+    return std::nullopt;
+  return Gang{.lanes = lanes,
+              .rows = rows,
+              .group = {facts.local[0], facts.local[1], facts.local[2]},
+              .groups_are_full = true,
+              .narrow = facts.narrow};
+}
+
 }  // namespace
 
 bool sees_groups(const Function& kernel) {
@@ -119,8 +132,9 @@ std::optional<Gang> choose_gang(const Function& kernel, const Facts& facts, size
   const bool is_regrouped = !sees_groups(kernel);
   const bool is_sized = !is_regrouped && facts.local[0] != 0;
   const bool has_sub_groups = contains(kernel.body, is_sub_group_call);
-  if (has_sub_groups && !(is_sized && (facts.local[0] % kSubGroupSize == 0 || facts.local[1] * facts.local[2] == 1)))
-    return std::nullopt;
+  if (has_sub_groups && !is_sized) return std::nullopt;
+  if (has_sub_groups && facts.local[0] % kSubGroupSize != 0 && facts.local[1] * facts.local[2] != 1)
+    return gang_of_short_rows(facts);
   const std::array<bool, 3> used = used_dimensions(kernel);
   std::array<size_t, 3> sides{};
   for (unsigned d = 0; d < 3; ++d) {

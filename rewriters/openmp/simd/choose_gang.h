@@ -11,7 +11,7 @@ namespace kernport::openmp {
 bool sees_groups(const ir::Function& kernel);
 
 /// Puts the lanes along the dimension that needs the fewest gathers, and makes the gang as large as the registers
-/// allow. There is none for a kernel with sub-group operations whose rows may not be whole sub-groups.
+/// allow. There is none for a kernel with sub-group operations if its rows and its sub-groups do not line up.
 std::optional<Gang> choose_gang(const ir::Function& kernel, const Facts& facts, size_t vector_bits);
 
 }  // namespace kernport::openmp

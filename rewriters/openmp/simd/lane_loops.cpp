@@ -190,8 +190,8 @@ class Writer {
   }
 
   void write_sub_group_call(const Stmt& stmt, Block& out) {
-    for (size_t lane = 0; stmt.target && lane < gang_.lanes; lane += kSubGroupSize) {
-      const Position at{number(0), number(lane)};
+    for (size_t lane = 0; stmt.target && lane < gang_.lanes * gang_.rows; lane += kSubGroupSize) {
+      const Position at{number(lane / gang_.lanes), number(lane % gang_.lanes)};
       const ExprPtr active = stmt.value
                                  ? builtin("lane_bits", uint_type(), {exprs_.first_stored(stmt.value->variable, at)})
                                  : constant(uint_type(), -1);
@@ -320,7 +320,7 @@ class Writer {
     if (pending.each_row.empty() && pending.each_item.empty()) return;
     place_variables(pending.each_row, count_mentions({&pending.each_row, &pending.each_item}), out);
     place_variables(pending.each_item, count_mentions({&pending.each_item}), out);
-    Variable* row = module_.new_variable("row", int_type());
+    Variable* row = module_.new_variable("gang_row", int_type());
     Block body;
     for (const Stmt* stmt : pending.each_row) body.push_back(lower(*stmt, {ref(row), number(0)}));
     if (!pending.each_item.empty()) body.push_back(lane_loop(pending.each_item, ref(row), pending.is_ordered));

@@ -74,7 +74,7 @@ class Pipeline {
     const auto gang = choose_gang(kernel_, facts_, options_.vector_bits);
     if (!gang)
       return *find(kernel_, is_sub_group_call,
-                   "sub-group operations need a known local size whose rows are whole sub-groups");
+                   "sub-group operations need a known local size whose rows line up with them");
     describe_launch(*gang);
     divide_among_gangs(*gang);
     specialize(*gang);
