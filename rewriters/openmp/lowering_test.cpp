@@ -112,6 +112,16 @@ TEST_P(Lowering, RowsThatShareAnArrayUpdateItOnce) {
   EXPECT_EQ(read(out), tabulate([](int at) { return (at % 96 + at / 96) % 3 != 0 ? at % 96 + 6 : 0; }));
 }
 
+TEST_P(Lowering, TinyGroupsKeepTheirIds) {
+  cl_kernel kernel = kernel_with(
+      "out[i] = get_local_id(0) + 10 * get_local_size(0) + 100 * get_group_id(0) + 100000 * get_num_groups(0);");
+  for (const int size : {1, 3, 64}) {
+    EXPECT_EQ(run(kernel, buffer({0}), 0, size),
+              tabulate([=](int i) { return i % size + 10 * size + 100 * (i / size) + 100000 * (kItems / size); }))
+        << size;
+  }
+}
+
 TEST_P(Lowering, DivisionNeverTraps) {
   const Ints quotients = run("out[i] = (n + i) / (i % 3 - 1);", INT_MIN);
   for (int i = 2; i < kItems; i += 3) EXPECT_EQ(quotients[i], INT_MIN + i);

@@ -24,6 +24,7 @@ constexpr const char* kQuiet = R"(#pragma GCC diagnostic ignored "-Wunused-param
 #pragma GCC diagnostic ignored "-Wignored-attributes"
 #pragma GCC diagnostic ignored "-Wimplicit-fallthrough"
 #pragma GCC diagnostic ignored "-Wmissing-field-initializers"
+#pragma GCC diagnostic ignored "-Wtype-limits"
 #pragma GCC diagnostic ignored "-Wpsabi"
 #ifdef __clang__
 #pragma clang diagnostic ignored "-Wpass-failed"

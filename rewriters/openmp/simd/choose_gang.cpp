@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "rewriters/openmp/simd/accesses.h"
+#include "rewriters/openmp/simd/queries.h"
 #include "rewriters/openmp/simd/row_walks.h"
 #include "translator/analysis/waiting.h"
 #include "translator/ir/walk.h"
@@ -113,20 +114,6 @@ std::optional<Gang> gang_of_short_rows(const Facts& facts) {
 }
 
 }  // namespace
-
-bool sees_groups(const Function& kernel) {
-  bool sees = contains(kernel.body, [](const Stmt& stmt) { return is_barrier(stmt) || is_sub_group_call(stmt); });
-  visit_exprs(kernel.body, [&](const ExprPtr& expr) {
-    const bool asks =
-        expr->op == Op::Builtin && expr->name.starts_with("get_") &&
-        (expr->name.find("local") != std::string_view::npos || expr->name.find("group") != std::string_view::npos);
-    const bool uses_local_memory =
-        (expr->type->is_pointer() && expr->type->pointee.space == AddressSpace::Local) ||
-        (expr->variable != nullptr && expr->variable->qualifiers.space == AddressSpace::Local);
-    sees |= asks || uses_local_memory;
-  });
-  return sees;
-}
 
 std::optional<Gang> choose_gang(const Function& kernel, const Facts& facts, size_t vector_bits) {
   const bool is_regrouped = !sees_groups(kernel);

@@ -7,9 +7,6 @@
 
 namespace kernport::openmp {
 
-/// Whether the kernel can tell how its work-items are grouped. If not, any grouping gives the same result.
-bool sees_groups(const ir::Function& kernel);
-
 /// Puts the lanes along the dimension that needs the fewest gathers, and makes the gang as large as the registers
 /// allow. There is none for a kernel with sub-group operations if its rows and its sub-groups do not line up.
 std::optional<Gang> choose_gang(const ir::Function& kernel, const Facts& facts, size_t vector_bits);

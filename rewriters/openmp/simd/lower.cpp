@@ -38,6 +38,7 @@ namespace {
 
 constexpr size_t kMostInlinedNodes = 300'000;
 constexpr size_t kLightNodes = 400'000;
+constexpr size_t kSmallestFullGroup = 8;  // a narrower one fills no vector
 constexpr int kScalarRounds = 8;
 constexpr int kSpeculationRounds = 3;
 
@@ -71,6 +72,11 @@ class Pipeline {
     rename_registers(module_, kernel_);
     done("keeping memory in registers");
 
+    if (has_tiny_groups() && sees_groups(kernel_) && !cooperates(kernel_)) {
+      hide_groups(kernel_, facts_.local);
+      simplify(kernel_.body);
+      std::ranges::copy(facts_.local, version_.assumes.local);
+    }
     const auto gang = choose_gang(kernel_, facts_, options_.vector_bits);
     if (!gang)
       return *find(kernel_, is_sub_group_call,
@@ -121,6 +127,8 @@ class Pipeline {
     };
     return find(kernel_, is_over_aligned, "the lanes' copies of this variable would not all have its alignment");
   }
+
+  bool has_tiny_groups() const { return facts_.local[0] != 0 && std::ranges::max(facts_.local) < kSmallestFullGroup; }
 
   void describe_launch(const Gang& gang) {
     version_.summary = describe(gang);
