@@ -119,17 +119,19 @@ class WrapperInliner {
         done.push_back(std::move(stmt));
         continue;
       }
-      if (stmt.target) {  // the reader declares the result just before the call
+      const bool declares_result = stmt.target && !done.empty() && done.back().kind == StmtKind::Declare &&
+                                   same(done.back().target, stmt.target);
+      if (declares_result) {
         stmt.comment.insert(0, done.back().comment);
         done.pop_back();
       }
-      append(done, instantiate(stmt));
+      append(done, instantiate(stmt, declares_result));
     }
     block = std::move(done);
   }
 
  private:
-  Block instantiate(const Stmt& call) {
+  Block instantiate(const Stmt& call, bool declares_result) {
     const Function& wrapper = *call.callee;
     Block block;
     Substitution values;
@@ -146,7 +148,7 @@ class WrapperInliner {
       if (stmt.kind != StmtKind::Return) {
         block.push_back(std::move(stmt));
       } else if (call.target) {
-        block.push_back(declare(call.target->variable, stmt.value));
+        block.push_back(declares_result ? declare(call.target->variable, stmt.value) : assign(call.target, stmt.value));
       }
     }
     for (Stmt& stmt : block) stmt.location = call.location;

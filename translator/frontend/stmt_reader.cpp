@@ -322,7 +322,8 @@ class StmtReader {
         result.body.push_back({.kind = StmtKind::Case, .value = match, .comment = inner.comment});
         continue;
       }
-      if (inner.kind == StmtKind::Declare) {  // later cases can see it
+      if (inner.kind == StmtKind::Declare &&
+          (unit_.cuda() == nullptr || !is_temporary(inner.target))) {  // later cases can see it
         out.push_back(declare(inner.target->variable));
         if (!inner.value) continue;
         inner.kind = StmtKind::Assign;

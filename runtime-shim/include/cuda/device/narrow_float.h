@@ -113,16 +113,17 @@ BOTH_ float __high2float(TWO_ pair) { return WIDE_(pair.y); }
   BOTH_ TWO_ name(TWO_ a, TWO_ b) { return {on_one(a.x, b.x), on_one(a.y, b.y)}; }
 #define ASSIGNING_(T, sign) \
   BOTH_ T& operator sign## = (T & a, const T& b) { return a = a sign b; }
-#define ARITHMETIC_(name, pair_name, sign)                                                              \
-  BOTH_ ONE_ name(ONE_ a, ONE_ b) { return ROUNDED_(WIDE_(a) sign WIDE_(b)); }                          \
-  BOTH_ ONE_ name##_rn(ONE_ a, ONE_ b) { return name(a, b); }                                           \
-  BOTH_ ONE_ name##_sat(ONE_ a, ONE_ b) {                                                               \
-    return ROUNDED_(__builtin_fminf(__builtin_fmaxf(WIDE_(name(a, b)), 0), 1));                         \
-  }                                                                                                     \
-  BOTH_ ONE_ operator sign(ONE_ a, ONE_ b) { return name(a, b); }                                       \
-  PAIRWISE_(pair_name, name)                                                                            \
-  PAIRWISE_(pair_name##_rn, name) PAIRWISE_(pair_name##_sat, name##_sat) PAIRWISE_(operator sign, name) \
-      ASSIGNING_(ONE_, sign) ASSIGNING_(TWO_, sign)
+// clang-format off
+#define ARITHMETIC_(name, pair_name, sign)                                                         \
+  BOTH_ ONE_ name(ONE_ a, ONE_ b) { return ROUNDED_(WIDE_(a) sign WIDE_(b)); }                     \
+  BOTH_ ONE_ name##_rn(ONE_ a, ONE_ b) { return name(a, b); }                                      \
+  BOTH_ ONE_ name##_sat(ONE_ a, ONE_ b) {                                                          \
+    return ROUNDED_(__builtin_fminf(__builtin_fmaxf(WIDE_(name(a, b)), 0), 1));                    \
+  }                                                                                                \
+  BOTH_ ONE_ operator sign(ONE_ a, ONE_ b) { return name(a, b); }                                  \
+  PAIRWISE_(pair_name, name) PAIRWISE_(pair_name##_rn, name) PAIRWISE_(pair_name##_sat, name##_sat) \
+  PAIRWISE_(operator sign, name) ASSIGNING_(ONE_, sign) ASSIGNING_(TWO_, sign)
+// clang-format on
 ARITHMETIC_(__hadd, __hadd2, +)
 ARITHMETIC_(__hsub, __hsub2, -)
 ARITHMETIC_(__hmul, __hmul2, *)
