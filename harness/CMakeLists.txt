@@ -75,3 +75,4 @@ kernport_test(harness_test
   SOURCES cases/case_test.cpp cases/comparison_test.cpp cases/schema_test.cpp commands/commands_test.cpp
           record/signature_test.cpp report/report_test.cpp results/baseline_test.cpp running/provenance_test.cpp
   LINK kernport_harness DEPENDS kernport kernport_opencl)
+add_subdirectory(hsa-sim)

@@ -1,3 +1,5 @@
 add_subdirectory(printing)
 add_subdirectory(openmp)
 add_subdirectory(opencl)
+add_subdirectory(linker)
+add_subdirectory(hsa)

@@ -42,6 +42,7 @@ struct BackendInfo {
   Environment settings;  // that tell it from other back ends on the same driver
   bool is_kernport = false;
   bool is_simulator = false;  // its times mean nothing, and what it logs during a run is a fault in the kernel
+  bool is_opt_in = false;     // it runs only when a pattern names it
 };
 
 class Backend {

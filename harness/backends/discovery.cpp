@@ -80,6 +80,7 @@ class Finder {
                        device.platform == "Oclgrind"};
       // Oclgrind misreads some of the instructions that optimisation makes.
       if (info.is_simulator) info.settings.try_emplace("OCLGRIND_BUILD_OPTIONS", "-cl-opt-disable");
+      info.is_simulator |= device.name.starts_with("HSA simulator");
       backends.push_back(make_opencl_backend(info, driver, backends.size()));
     }
     return backends;
@@ -96,13 +97,35 @@ class Finder {
   void add_kernport() {
     const Path icd = install_prefix() / "etc/OpenCL/vendors/kernport.icd";
     if (!std::filesystem::exists(icd)) return;
-    found_ = backends_or_warning({"kernport", icd, {{"KERNPORT_LOWERING", ""}}});
+    found_ = backends_or_warning({"kernport", icd, {{"KERNPORT_LOWERING", ""}, {"KERNPORT_DEVICE", ""}}});
     if (found_.empty()) return;
+    // The driver's devices after the first are HSA GPUs.
+    if (found_.size() > 1) {
+      found_.resize(1);
+      add_named({"kernport-hsa", icd, {{"KERNPORT_DEVICE", "hsa"}}});
+    }
     const Device device = found_.front()->info().device;
-    found_.push_back(make_opencl_backend({"kernport-serial", device, {{"KERNPORT_LOWERING", "serial"}}, true},
-                                         std::make_shared<OpenclDriver>(icd), 0));
+    found_.push_back(make_opencl_backend(
+        {"kernport-serial", device, {{"KERNPORT_LOWERING", "serial"}, {"KERNPORT_DEVICE", ""}}, true},
+        std::make_shared<OpenclDriver>(icd), 0));
     add_ahead_of_time("kernport-gcc", device, {"g++"});
     add_ahead_of_time("kernport-clang", device, {"clang++-22", "clang++"});
+    add_hsa_simulator(icd);
+  }
+
+  void add_hsa_simulator(const Path& icd) {
+    if (!std::filesystem::exists(install_prefix() / "lib/libkernport-hsa-sim.so")) return;
+    const bool is_asked_for = environment_variable("KERNPORT_DEVICE", "") == "hsa-sim";
+    for (const auto& probed : backends_or_warning({"hsa-sim", icd, {{"KERNPORT_DEVICE", "hsa-sim"}}})) {
+      for (const std::string wave_size : {"32", "64"}) {
+        BackendInfo info = probed->info();
+        info.name += wave_size == "64" ? "64" : "";
+        info.settings["KERNPORT_HSA_WAVE_SIZE"] = wave_size;
+        info.is_opt_in = !is_asked_for || wave_size == "64";
+        const auto place = info.is_opt_in ? found_.end() : found_.begin();
+        found_.insert(place, make_opencl_backend(std::move(info), std::make_shared<OpenclDriver>(icd), 0));
+      }
+    }
   }
 
   void add_ahead_of_time(const std::string& name, const Device& device, const std::vector<std::string>& compilers) {

@@ -91,7 +91,7 @@ void SuiteRun::choose_backends() {
   all_backends_ = find_backends(options_.backends.drivers);
   if (options_.backends.patterns.empty()) {
     std::ranges::copy_if(all_backends_, std::back_inserter(backends_), [&](const auto& backend) {
-      return purpose_ == Purpose::Checking || !backend->info().is_simulator;
+      return !backend->info().is_opt_in && (purpose_ == Purpose::Checking || !backend->info().is_simulator);
     });
   } else {
     backends_ = select_backends(all_backends_, options_.backends.patterns);

@@ -17,9 +17,11 @@ add_library(kernport_opencl SHARED
   api/memory.cpp api/platform.cpp api/program.cpp api/queue.cpp api/shared_memory.cpp
   core/context.cpp core/error.cpp core/image.cpp core/kernel.cpp core/memory.cpp core/program.cpp core/queue.cpp
   core/transfer.cpp
-  cpu/checker.cpp cpu/device.cpp cpu/program.cpp cpu/threads.cpp)
+  cpu/checker.cpp cpu/device.cpp cpu/program.cpp cpu/threads.cpp
+  hsa/arguments.cpp hsa/channel.cpp hsa/device.cpp hsa/print_buffer.cpp hsa/program.cpp hsa/runtime.cpp)
 set_source_files_properties(cpu/threads.cpp PROPERTIES COMPILE_OPTIONS -fopenmp)
 target_link_libraries(kernport_opencl PRIVATE kernport_compiler_client kernport_opencl_api ${KERNPORT_OPENMP_LIBRARY})
+target_link_libraries(kernport_opencl PRIVATE kernport_code_object)
 # Threads and exit handlers outlive any dlclose.
 target_link_options(kernport_opencl PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map
                     LINKER:-z,nodelete LINKER:-z,defs)
@@ -31,6 +33,9 @@ kernport_test(driver_test
           compiler/cache_test.cpp compiler/options_test.cpp process_test.cpp
   LINK kernport_compiler_client kernport_opencl_api OpenCL
   DEPENDS kernport_opencl)
+
+kernport_test(hsa_device_test SOURCES hsa/device_test.cpp LINK kernport_opencl_api OpenCL
+              DEPENDS kernport_opencl kernport_hsa_sim)
 
 if(KERNPORT_TESTS)
   include(piglit.cmake)

@@ -56,7 +56,8 @@ std::vector<std::string> clang_arguments(const SourceUnit& unit) {
   return arguments;
 }
 
-void run(const SourceUnit& unit, clang::FrontendAction& action, std::string& warnings) {
+void run(const SourceUnit& unit, clang::FrontendAction& action, std::string& warnings,
+         std::span<const std::string> last_arguments = {}) {
   std::string messages;
   llvm::raw_string_ostream stream(messages);
   clang::DiagnosticOptions style;
@@ -66,7 +67,8 @@ void run(const SourceUnit& unit, clang::FrontendAction& action, std::string& war
   clang::CompilerInstance compiler;
   compiler.createVirtualFileSystem();
   compiler.createDiagnostics(&printer, false);
-  const std::vector<std::string> arguments = clang_arguments(unit);
+  std::vector<std::string> arguments = clang_arguments(unit);
+  arguments.insert(arguments.end(), last_arguments.begin(), last_arguments.end());
   std::vector<const char*> pointers;
   pointers.reserve(arguments.size());
   for (const std::string& argument : arguments) pointers.push_back(argument.c_str());
@@ -101,6 +103,11 @@ void parse_opencl(const SourceUnit& unit, std::string& warnings, const std::func
   ParseAction action(use);
   run(unit, action, warnings);
   if (action.failure) std::rethrow_exception(action.failure);
+}
+
+void run_clang(const SourceUnit& unit, clang::FrontendAction& action, std::string& warnings,
+               std::span<const std::string> arguments) {
+  run(unit, action, warnings, arguments);
 }
 
 void check_opencl(const SourceUnit& unit, std::string& warnings) {

@@ -11,8 +11,9 @@ kernport_test(driver_commands_test SOURCES driver_commands_test.cpp LINK kernpor
 
 kernport_library(kernport_output_files SOURCES output_files.cpp LINK kernport_clang)
 
-add_executable(kernport-translate translate.cpp targets/openmp.cpp)
+add_executable(kernport-translate translate.cpp targets/hsa.cpp targets/openmp.cpp)
 target_link_libraries(kernport-translate PRIVATE kernport_frontend kernport_openmp kernport_output_files CLI11::CLI11)
+target_link_libraries(kernport-translate PRIVATE kernport_hsa)
 set_target_properties(kernport-translate PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${KERNPORT_LIBEXEC_DIR})
 add_dependencies(kernport kernport-translate)
 kernport_test(translate_test SOURCES translate_test.cpp LINK kernport_harness_support DEPENDS kernport)

@@ -13,6 +13,8 @@
 #include <sstream>
 #include <vector>
 
+#include "runtime-shim/opencl/hsa/absence_query.h"
+
 namespace kernport {
 namespace {
 
@@ -103,6 +105,9 @@ void print_driver(const std::string& library) {
     std::vector<cl_device_id> devices(count);
     driver.clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, count, devices.data(), nullptr);
     std::ranges::for_each(devices, print_device);
+    if (text_of(driver.clGetPlatformInfo, platform, CL_PLATFORM_NAME) != "Kernport") continue;
+    const std::string absence = text_of(driver.clGetPlatformInfo, platform, opencl::kHsaAbsenceQuery);
+    if (!absence.empty()) fmt::print("  no HSA device: {}\n", absence);
   }
 }
 

@@ -24,6 +24,7 @@ struct Target {
 
 constexpr Target kTargets[] = {
     {"OpenCL C", "openmp", translate_opencl_to_openmp},
+    {"OpenCL C", "hsa", translate_opencl_to_hsa},
 };
 
 const Target& find_target(const fs::path& input, const std::string& name) {
@@ -56,7 +57,7 @@ int run(int argc, char** argv) {
       "Build options are those of clBuildProgram: -I DIR, -D NAME[=VALUE], -w, -Werror and -cl-*.\n\n"
       "Example:\n  kernport translate blur.cl --to openmp -o blur.cpp -D RADIUS=2 --local-size 16,16");
   app.add_option("file", request.input, "The OpenCL C source")->required();
-  app.add_option("--to", target, "What to write: openmp")->required();
+  app.add_option("--to", target, "What to write: openmp or hsa")->required();
   app.add_option("-o,--output", request.output, "The C++ file. Its header goes beside it, with the ending .h");
   app.add_option("--local-size", request.local_size, "The likeliest local size, as X[,Y[,Z]]. Others still work")
       ->delimiter(',')
@@ -71,9 +72,18 @@ int run(int argc, char** argv) {
       ->check(CLI::IsMember({"simd", "serial"}));
   app.add_flag("--explain", request.explain, "Say what was vectorised, what was not, and why");
   app.add_flag("--print-ir", request.print_ir, "Print each kernel after each step of the SIMD lowering");
+  CLI::Option* gpu = app.add_option("--gpu", request.gpu, "For --to hsa: the GPU, such as gfx1030");
+  app.add_option("--wave-size", request.wave_size)->check(CLI::IsMember({32, 64}))->needs(gpu);
+  app.add_option("--max-group-size", request.max_group_size, "Smaller groups may use more registers")
+      ->check(CLI::Range(1U, request.max_group_size))
+      ->needs(gpu);
+  app.add_option("--emit", request.emit, "Write the code as text")->check(CLI::IsMember({"asm", "llvm"}))->needs(gpu);
+  app.add_flag("--json", request.json, "Explain in JSON")->needs(gpu, "--explain");
   try {
     app.parse(words);
-    if (request.output.empty() && !request.explain && !request.print_ir) throw CLI::RequiredError("--output");
+    if (*gpu && target != "hsa") throw CLI::ValidationError("--gpu", "it applies only to --to hsa");
+    if (request.output.empty() && request.emit.empty() && !request.explain && !request.print_ir)
+      throw CLI::RequiredError("--output");
     find_target(request.input, target).translate(request);
     return 0;
   } catch (const CLI::ParseError& error) {

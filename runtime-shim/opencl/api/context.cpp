@@ -25,8 +25,9 @@ cl_context create_context(const cl_context_properties* list, cl_uint count, cons
                           void* user_data) {
   std::vector<cl_context_properties> properties = checked_properties(list);
   require(count != 0 && devices != nullptr && (notify != nullptr || user_data == nullptr), CL_INVALID_VALUE);
-  return new Context(choose_devices({devices, count}, Platform::find_devices(CL_DEVICE_TYPE_ALL)),
-                     std::move(properties));
+  Devices named;  // asking for all of the platform's would load the HSA runtime
+  for (cl_device_id handle : std::span(devices, count)) named.push_back(&from<Device>(handle));
+  return new Context(choose_devices({devices, count}, named), std::move(properties));
 }
 
 cl_context create_context_from_type(const cl_context_properties* list, cl_device_type type, Notify notify,

@@ -161,7 +161,8 @@ void get_device_info(cl_device_id handle, cl_device_info name, const Answer& ans
     case CL_DEVICE_GLOBAL_MEM_CACHE_SIZE: return answer.value<cl_ulong>(device.cache_bytes);
     case CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE: return answer.value<cl_ulong>(size_t{16} << 20);
     case CL_DEVICE_MAX_CONSTANT_ARGS: return answer.value<cl_uint>(64);
-    case CL_DEVICE_LOCAL_MEM_TYPE: return answer.value<cl_device_local_mem_type>(CL_GLOBAL);
+    case CL_DEVICE_LOCAL_MEM_TYPE:
+      return answer.value<cl_device_local_mem_type>(device.type == CL_DEVICE_TYPE_CPU ? CL_GLOBAL : CL_LOCAL);
     case CL_DEVICE_LOCAL_MEM_SIZE: return answer.value<cl_ulong>(device.local_memory_bytes);
     case CL_DEVICE_SVM_CAPABILITIES:
       return answer.value<cl_device_svm_capabilities>(CL_DEVICE_SVM_COARSE_GRAIN_BUFFER |

@@ -1,9 +1,13 @@
 #include "runtime-shim/opencl/api/platform.h"
 
+#include <algorithm>
 #include <cstdlib>
+#include <sstream>
 
 #include "runtime-shim/opencl/core/queue.h"
 #include "runtime-shim/opencl/cpu/device.h"
+#include "runtime-shim/opencl/hsa/absence_query.h"
+#include "runtime-shim/opencl/hsa/device.h"
 
 namespace kernport::opencl {
 namespace {
@@ -28,6 +32,7 @@ void get_platform_info(cl_platform_id platform, cl_platform_info name, const Ans
     case CL_PLATFORM_EXTENSIONS_WITH_VERSION: return answer.list(with_version(kExtensions, CL_MAKE_VERSION(1, 0, 0)));
     case CL_PLATFORM_HOST_TIMER_RESOLUTION: return answer.value<cl_ulong>(1);
     case CL_PLATFORM_ICD_SUFFIX_KHR: return answer.text("KP");
+    case kHsaAbsenceQuery: return answer.text(hsa_devices().absence);
     default: throw ApiError{CL_INVALID_VALUE};
   }
 }
@@ -51,6 +56,29 @@ void get_device_and_host_timer(cl_device_id device, cl_ulong* device_time, cl_ul
 
 void get_host_timer(cl_device_id device, cl_ulong* time) { get_device_and_host_timer(device, time, time); }
 
+/// The devices that KERNPORT_DEVICE lists, or else the CPU and any HSA GPUs. The first is the default.
+std::vector<Device*> visible_devices(bool wants_gpus) {
+  const char* setting = std::getenv("KERNPORT_DEVICE");
+  const bool is_set = setting != nullptr && *setting != '\0';
+  std::istringstream names(is_set ? setting : (wants_gpus ? "cpu,hsa" : "cpu"));
+  std::vector<Device*> devices;
+  const auto add = [&](Device* device) {
+    if (std::ranges::count(devices, device) == 0) devices.push_back(device);
+  };
+  for (std::string name; std::getline(names, name, ',');) {
+    if (name == "cpu") {
+      add(&cpu_device());
+    } else if (name == "hsa" || name == "hsa-sim") {
+      const HsaDevices& found = name == "hsa" ? hsa_devices() : simulated_hsa_devices();
+      if (is_set && found.devices.empty()) throw ApiError{CL_DEVICE_NOT_FOUND, found.absence};
+      std::ranges::for_each(found.devices, add);
+    } else {
+      throw ApiError{CL_DEVICE_NOT_FOUND, "KERNPORT_DEVICE names '" + name + "', but takes cpu, hsa and hsa-sim"};
+    }
+  }
+  return devices;
+}
+
 }  // namespace
 
 Platform& Platform::instance() {
@@ -71,9 +99,11 @@ std::vector<Device*> Platform::find_devices(cl_device_type type) {
   constexpr cl_device_type kKnown = CL_DEVICE_TYPE_DEFAULT | CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_GPU |
                                     CL_DEVICE_TYPE_ACCELERATOR | CL_DEVICE_TYPE_CUSTOM;
   require(type == CL_DEVICE_TYPE_ALL || (type != 0 && (type & ~kKnown) == 0), CL_INVALID_DEVICE_TYPE);
-  Device& device = cpu_device();
-  require((type & (type_of(device) | CL_DEVICE_TYPE_DEFAULT)) != 0, CL_DEVICE_NOT_FOUND);
-  return {&device};
+  std::vector<Device*> devices = visible_devices((type & CL_DEVICE_TYPE_GPU) != 0);
+  const Device* wanted_default = (type & CL_DEVICE_TYPE_DEFAULT) ? devices.front() : nullptr;
+  std::erase_if(devices, [&](const Device* device) { return device != wanted_default && !(type & type_of(*device)); });
+  require(!devices.empty(), CL_DEVICE_NOT_FOUND);
+  return devices;
 }
 
 std::vector<cl_name_version> with_version(std::span<const std::string_view> names, cl_version version) {

@@ -68,6 +68,20 @@ BuildReply build_program(const BuildRequest& request) {
   return reply;
 }
 
+std::string compile_for_hsa(const HsaRequest& request) {
+  const Cache& cache = Cache::of_this_user();
+  const std::string encoded = encode(request);
+  const char* libraries = std::getenv("ROCM_PATH");
+  const std::string key = digest(toolchain_identity() + (libraries ? libraries : "") + encoded);
+  if (std::optional<std::string> code_object = cache.load(key)) return std::move(*code_object);
+  auto reply = ask_compiler<CodeReply>("hsa", encoded);
+  if (!reply.error.empty()) throw std::runtime_error(reply.error);
+  cache.store(key, reply.shared_object);
+  return std::move(reply.shared_object);
+}
+
+std::string install_prefix() { return prefix; }
+
 LoadedCode::LoadedCode(const CodeRequest& request, const std::string& machine) {
   const Cache& cache = Cache::of_this_user();
   const std::string encoded = encode(request);

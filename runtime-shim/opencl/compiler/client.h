@@ -11,6 +11,12 @@ namespace kernport::opencl {
 /// Throws std::runtime_error if the compiler crashes or cannot start.
 BuildReply build_program(const BuildRequest& request);
 
+/// Throws std::runtime_error, with the compiler's message.
+std::string compile_for_hsa(const HsaRequest& request);
+
+/// The folder that holds Kernport's lib and libexec.
+std::string install_prefix();
+
 /// One version of a kernel, in this process.
 class LoadedCode {
  public:

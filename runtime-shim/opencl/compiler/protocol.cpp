@@ -21,6 +21,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Dependency, path, digest)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BuildRequest, units, headers, links)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BuildReply, succeeded, log, program, dependencies, is_repeatable)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CodeRequest, units, kernel, facts, lowering, cpu)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HsaRequest, units, gpu, wave_size)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CodeReply, error, shared_object)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Binary, type, units)
 
@@ -40,10 +41,12 @@ Message decode(std::string_view bytes) {
 template std::string encode(const BuildRequest&);
 template std::string encode(const BuildReply&);
 template std::string encode(const CodeRequest&);
+template std::string encode(const HsaRequest&);
 template std::string encode(const CodeReply&);
 template BuildRequest decode(std::string_view);
 template BuildReply decode(std::string_view);
 template CodeRequest decode(std::string_view);
+template HsaRequest decode(std::string_view);
 template CodeReply decode(std::string_view);
 
 constexpr std::string_view kBinaryHeading = "Kernport " KERNPORT_VERSION " program\n";

@@ -88,6 +88,13 @@ struct CodeRequest {
   std::string cpu;       // as -march takes it
 };
 
+/// Asks for the whole program as an AMDGPU code object, which is a kind of shared object.
+struct HsaRequest {
+  std::vector<Unit> units;
+  std::string gpu;
+  unsigned wave_size = 0;  // 0 for the GPU's usual one
+};
+
 struct CodeReply {
   std::string error;
   std::string shared_object;

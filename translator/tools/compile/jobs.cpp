@@ -3,6 +3,7 @@
 #include <cstdlib>
 #include <fstream>
 
+#include "rewriters/hsa/rewriter.h"
 #include "rewriters/openmp/rewriter.h"
 #include "translator/frontend/preprocess.h"
 #include "translator/tools/compile/includes.h"
@@ -12,11 +13,15 @@
 namespace kernport::opencl {
 namespace {
 
-ir::Module read_units(const std::vector<Unit>& units, std::string& warnings) {
+std::vector<SourceUnit> sources_of(const std::vector<Unit>& units) {
   std::vector<SourceUnit> sources;
   sources.reserve(units.size());
   for (const Unit& unit : units) sources.push_back({unit.name, unit.text, unit.options});
-  return read_opencl(sources, warnings);
+  return sources;
+}
+
+ir::Module read_units(const std::vector<Unit>& units, std::string& warnings) {
+  return read_opencl(sources_of(units), warnings);
 }
 
 void dump(const std::string& name, const std::string& text) {
@@ -72,6 +77,16 @@ CodeReply generate_code(const CodeRequest& request) {
                                                       request.facts, {lowering, vector_bits_of(request.cpu)});
     dump(request.kernel + ".cpp", source);
     return {.shared_object = compile_shared_object(source, request.cpu, lowering == openmp::Lowering::Debug)};
+  } catch (const std::exception& error) {
+    return {.error = error.what()};
+  }
+}
+
+CodeReply generate_code(const HsaRequest& request) {
+  try {
+    std::string warnings;
+    return {.shared_object =
+                hsa::compile(sources_of(request.units), {request.gpu, request.wave_size}, warnings).code_object};
   } catch (const std::exception& error) {
     return {.error = error.what()};
   }

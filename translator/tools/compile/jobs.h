@@ -4,8 +4,9 @@
 
 namespace kernport::opencl {
 
-// Both report a failure in the reply.
+// All report a failure in the reply.
 BuildReply build(const BuildRequest& request);
 CodeReply generate_code(const CodeRequest& request);
+CodeReply generate_code(const HsaRequest& request);
 
 }  // namespace kernport::opencl

@@ -30,13 +30,14 @@ int main(int argc, char** argv) {
   const File input(STDIN_FILENO);
   const File output(STDOUT_FILENO);
   const std::optional<std::string> request = input.read();
-  if ((job != "build" && job != "code") || !request) {
+  if ((job != "build" && job != "code" && job != "hsa") || !request) {
     std::fputs("Only Kernport's OpenCL driver runs this program.\n", stderr);
     return 2;
   }
   prctl(PR_SET_PDEATHSIG, SIGKILL);  // nobody else wants the result
   enlarge_stack();
   const std::string reply = job == "build" ? encode(build(decode<BuildRequest>(*request)))
+                            : job == "hsa" ? encode(generate_code(decode<HsaRequest>(*request)))
                                            : encode(generate_code(decode<CodeRequest>(*request)));
   // The driver is waiting, and LLVM's destructors would only delay it.
   std::_Exit(output.write(seal(reply)) ? 0 : 1);

@@ -5,19 +5,15 @@
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/TextDiagnosticPrinter.h>
 #include <clang/Lex/PreprocessorOptions.h>
-#include <lld/Common/Driver.h>
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/Support/VirtualFileSystem.h>
 #include <llvm/TargetParser/Host.h>
 #include <llvm/TargetParser/X86TargetParser.h>
-#include <unistd.h>
 
 #include <filesystem>
 
-#include "runtime-shim/opencl/compiler/file.h"
+#include "rewriters/linker/linker.h"
 #include "translator/ir/diagnostics.h"
-
-LLD_HAS_DRIVER(elf)
 
 namespace kernport::opencl {
 namespace {
@@ -65,27 +61,6 @@ std::string compile(const std::string& source, const std::string& cpu, bool for_
   return object.str().str();
 }
 
-std::string link(const std::string& object) {
-  const File input = File::in_memory(object);
-  const File output = File::in_memory();
-  const std::string input_path = input.path();
-  // lld replaces the file that it is told to write, so a file in memory has to be its standard output.
-  const File own_output(dup(STDOUT_FILENO));
-  dup2(output.descriptor(), STDOUT_FILENO);
-  std::string messages;
-  llvm::raw_string_ostream stream(messages);
-  // clang-format off
-  const bool linked = lld::elf::link({
-      "ld.lld", "-shared", "-Bsymbolic", "-z", "defs", "--eh-frame-hdr", "--threads=1",
-      "-o", "-", input_path.c_str(), "--as-needed", "-L" KERNPORT_SYSTEM_LIBRARY_DIR,
-      KERNPORT_SLEEF_LIBRARY, "-l:libm.so.6", "-l:libgcc_s.so.1", "-lc"}, stream, stream, false, false);
-  // clang-format on
-  llvm::outs().flush();
-  dup2(own_output.descriptor(), STDOUT_FILENO);
-  if (!linked) throw InternalError("the generated code does not link:\n" + messages);
-  return output.read().value();
-}
-
 }  // namespace
 
 size_t vector_bits_of(const std::string& cpu) {
@@ -96,7 +71,9 @@ size_t vector_bits_of(const std::string& cpu) {
 }
 
 std::string compile_shared_object(const std::string& source, const std::string& cpu, bool for_debugger) {
-  return link(compile(source, cpu, for_debugger));
+  return link_shared_object(compile(source, cpu, for_debugger),
+                            {"-Bsymbolic", "--eh-frame-hdr", "--as-needed", "-L", KERNPORT_SYSTEM_LIBRARY_DIR,
+                             KERNPORT_SLEEF_LIBRARY, "-l:libm.so.6", "-l:libgcc_s.so.1", "-lc"});
 }
 
 }  // namespace kernport::opencl

@@ -15,8 +15,14 @@ struct TranslateRequest {
   size_t vector_bits = 512;
   bool explain = false;
   bool print_ir = false;
+  std::string gpu;  // these five are for HSA
+  unsigned wave_size = 0;
+  unsigned max_group_size = 1024;
+  std::string emit;
+  bool json = false;
 };
 
+void translate_opencl_to_hsa(const TranslateRequest& request);
 void translate_opencl_to_openmp(const TranslateRequest& request);
 
 }  // namespace kernport
