@@ -37,6 +37,7 @@ using namespace ir;
 namespace {
 
 constexpr size_t kMostInlinedNodes = 300'000;
+constexpr size_t kMostLoops = 1000;
 constexpr size_t kLightNodes = 400'000;
 constexpr size_t kSmallestFullGroup = 8;  // a narrower one fills no vector
 constexpr int kScalarRounds = 8;
@@ -85,6 +86,9 @@ class Pipeline {
     divide_among_gangs(*gang);
     specialize(*gang);
     write_loops(*gang);
+    size_t loops = 0;
+    visit(kernel_.body, [&](const Stmt& stmt) { loops += stmt.kind == StmtKind::Loop ? 1 : 0; });
+    if (loops > kMostLoops) return Note{kernel_.location, "with so many lane loops it would take minutes to compile"};
     return std::move(version_);
   }
 

@@ -23,6 +23,11 @@ ExprPtr both(const ExprPtr& mask, const ExprPtr& condition) {
   return mask ? binary(Op::And, mask, condition) : condition;
 }
 
+/// The lanes of `mask` that are not in `part`, which has no others. g++ 12 crashes on `mask && !part`.
+ExprPtr without(const ExprPtr& mask, const ExprPtr& part) {
+  return mask ? binary(Op::NotEqual, mask, part) : unary(Op::Not, part);
+}
+
 void add_guarded(const ExprPtr& mask, Stmt stmt, Block& out) {
   if (!mask) return out.push_back(std::move(stmt));
   const Location location = stmt.location;
@@ -80,7 +85,7 @@ class Unifier {
     }
     const ExprPtr taken = new_mask("taken", both(context.mask, stmt.value), {}, out);
     const ExprPtr not_taken =
-        stmt.other.empty() ? nullptr : new_mask("not_taken", both(context.mask, unary(Op::Not, taken)), {}, out);
+        stmt.other.empty() ? nullptr : new_mask("not_taken", without(context.mask, taken), {}, out);
     add_branch(taken, stmt.body, context, out);
     add_branch(not_taken, stmt.other, context, out);
   }
@@ -106,7 +111,7 @@ class Unifier {
   void unify_statement(const Stmt& stmt, const Context& context, Block& out) {
     if (stmt.kind == StmtKind::Break) {
       if (!context.loop_mask || context.mask == context.loop_mask) return out.push_back(stmt);
-      return out.push_back(assign(context.loop_mask, both(context.loop_mask, unary(Op::Not, context.mask))));
+      return out.push_back(assign(context.loop_mask, without(context.loop_mask, context.mask)));
     }
     if (stmt.kind == StmtKind::If && divides(shapes_.of(stmt.value))) return unify_if(stmt, context, out);
     if (stmt.kind == StmtKind::Loop && divides(shapes_.of_loop(stmt))) return unify_loop(stmt, context, out);
