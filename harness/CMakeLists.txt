@@ -76,3 +76,4 @@ kernport_test(harness_test
           record/signature_test.cpp report/report_test.cpp results/baseline_test.cpp running/provenance_test.cpp
   LINK kernport_harness DEPENDS kernport kernport_opencl)
 add_subdirectory(hsa-sim)
+add_subdirectory(fuzz)

@@ -1,6 +1,6 @@
 # `kernport` links no LLVM, so that it can be copied to a machine without it. What needs Clang is in libexec.
 add_executable(kernport kernport.cpp translate_command.cpp)
-target_link_libraries(kernport PRIVATE kernport_options kernport_harness CLI11::CLI11)
+target_link_libraries(kernport PRIVATE kernport_options kernport_harness kernport_harness_fuzz CLI11::CLI11)
 set_target_properties(kernport PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${KERNPORT_BIN_DIR})
 
 kernport_library(kernport_driver_commands SOURCES devices.cpp driver_commands.cpp

@@ -4,6 +4,7 @@
 #include <iostream>
 
 #include "harness/commands/commands.h"
+#include "harness/fuzz/command.h"
 #include "translator/tools/driver_commands.h"
 #include "translator/tools/translate_command.h"
 
@@ -14,6 +15,7 @@ int main(int argc, char** argv) {
   kernport::add_translate_command(app);
   kernport::add_driver_commands(app);
   kernport::harness::add_commands(app);
+  kernport::harness::fuzz::add_command(app);
 
   try {
     app.parse(argc, argv);
