@@ -1,4 +1,5 @@
 #include <llvm/Bitcode/BitcodeReader.h>
+#include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Linker/Linker.h>
 #include <llvm/Support/MemoryBuffer.h>
@@ -35,10 +36,28 @@ fs::path find_folder(const std::string& gpu) {
                            ": install a later ROCm, and set ROCM_PATH unless it is in /opt/rocm");
 }
 
+/// Libraries from an older Clang spell the generic address space in mangled names, where this one leaves it out.
+void adopt_older_names(llvm::Module& module, const llvm::Module& library) {
+  constexpr std::string_view kGeneric = " AS0";
+  std::map<std::string, llvm::Function*> wanted;
+  for (llvm::Function& function : module) {
+    if (!function.isDeclaration() || library.getFunction(function.getName()) != nullptr) continue;
+    const std::string signature = llvm::demangle(function.getName());
+    if (signature.find('*') != std::string::npos) wanted[signature] = &function;
+  }
+  for (const llvm::Function& function : library) {
+    if (wanted.empty() || !function.getName().contains("U3AS0")) continue;
+    std::string signature = llvm::demangle(function.getName());
+    for (size_t at = 0; (at = signature.find(kGeneric, at)) != std::string::npos;) signature.erase(at, kGeneric.size());
+    if (const auto user = wanted.extract(signature)) user.mapped()->setName(function.getName());
+  }
+}
+
 void link_needed(llvm::Module& module, std::unique_ptr<llvm::MemoryBuffer> bitcode) {
   const std::string name = bitcode->getBufferIdentifier().str();
   auto library = llvm::getOwningLazyBitcodeModule(std::move(bitcode), module.getContext());
   if (!library) throw std::runtime_error("cannot read '" + name + "': " + llvm::toString(library.takeError()));
+  adopt_older_names(module, **library);
   (*library)->setDataLayout(module.getDataLayout());
   if (llvm::Linker::linkModules(module, std::move(*library), llvm::Linker::LinkOnlyNeeded)) {
     throw std::runtime_error("cannot link '" + name + "'");

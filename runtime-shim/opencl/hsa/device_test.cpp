@@ -150,6 +150,22 @@ TEST_F(HsaDevice, AnAlignedStoreOfThreeHalvesLeavesTheFourth) {
   EXPECT_THAT(read(halves), ElementsAre(0x3C003C00, 0x22223C00));
 }
 
+TEST_F(HsaDevice, BuiltInsTakeGenericPointers) {
+  cl_kernel kernel = kernel_of(R"(kernel void k(global int* x) {
+    int exponent, expected = 5;
+    frexp(8.0 + x[0], &exponent);
+    atomic_fetch_add_explicit((atomic_int*)x, 5, memory_order_relaxed, memory_scope_device);
+    atomic_compare_exchange_strong((atomic_int*)x, &expected, 6);
+    vstore2(vload2(0, (const int*)x) + exponent, 1, (int*)x);
+    vstorea_half3((float3)(1), 2, (half*)x);
+  })",
+                               "-cl-std=CL3.0");
+  cl_mem output = buffer(Ints(6));
+  set_arguments(kernel, output);
+  ok(launch(kernel, 1));
+  EXPECT_THAT(read(output), ElementsAre(6, 0, 10, 4, 0x3C003C00, 0x3C00));
+}
+
 TEST_F(HsaDevice, Prints) {
   cl_kernel kernel = kernel_of(R"(kernel void k(global int* x) {
     printf("a:5\\n %-4s|%c %5d%% %lx %hhd %.17f %g\n", "hi", 'z', -3, 1UL << 40, 255, 0.1, 1.5f);
