@@ -57,6 +57,7 @@ constexpr Rule<const char*> kSimpleStatements[] = {
 };
 
 /// {0} is the counter, which is from 0 to kLoopTrips in the body, and {1} a limit in the same range.
+/// No `continue` in the body may skip the test that ends the loop.
 struct LoopForm {
   const char* open;
   const char* close;
@@ -71,7 +72,7 @@ constexpr LoopForm kLoopForms[] = {
     {"{{\nint {0};\nfor ({0} = 0; {0} < {1}; {0}++) {{", "}}\nx2 += {0};\n}}"},
     {"{{\nint {0} = 5;\nwhile (($c) && {0}-- > 0) {{", "}}\nx1 ^= {0};\n}}"},
     {"{{\nint {0} = 0;\ndo {{", "}} while (++{0} < {1});\n}}"},
-    {"for (int {0} = 0;; {0}++) {{", "if ({0} >= {1}) break;\n}}"},
+    {"for (int {0} = 0;; {0}++) {{\nif ({0} > {1}) break;", "}}"},
 };
 
 /// The scope in a branch on a condition from `test`.
