@@ -1,1 +1,2 @@
 add_subdirectory(opencl)
+add_subdirectory(cuda)
