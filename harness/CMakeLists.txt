@@ -33,7 +33,7 @@ set_target_properties(kernport-worker PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${KERN
 
 kernport_library(kernport_harness_backends
   SOURCES backends/ahead_of_time.cpp backends/discovery.cpp backends/host_function.cpp backends/opencl_driver.cpp
-          backends/worker_session.cpp
+          backends/cuda_program.cpp backends/worker_session.cpp
   LINK kernport_harness_cases kernport_harness_protocol)
 
 kernport_library(kernport_harness_results

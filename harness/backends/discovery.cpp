@@ -8,6 +8,7 @@
 #include <sstream>
 
 #include "harness/backends/ahead_of_time.h"
+#include "harness/backends/cuda_program.h"
 #include "harness/backends/opencl_driver.h"
 
 namespace kernport::harness {
@@ -169,7 +170,9 @@ class Finder {
 
 }  // namespace
 
-Backends find_backends(const std::vector<std::string>& named_drivers) { return Finder().find(named_drivers); }
+Backends find_backends(const std::vector<std::string>& named_drivers) {
+  return with_cuda_programs(Finder().find(named_drivers));
+}
 
 Backends select_backends(const Backends& all, const std::vector<std::string>& patterns) {
   Backends selected;

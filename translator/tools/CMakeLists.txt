@@ -10,8 +10,10 @@ kernport_test(driver_commands_test SOURCES driver_commands_test.cpp LINK kernpor
               DEPENDS kernport kernport_opencl)
 
 kernport_library(kernport_output_files SOURCES output_files.cpp LINK kernport_clang)
+kernport_library(kernport_run_translator SOURCES run_translator.cpp LINK kernport_clang kernport_ir)
 
-add_executable(kernport-translate translate.cpp targets/hsa.cpp targets/openmp.cpp)
+add_executable(kernport-translate translate.cpp targets/cuda.cpp targets/hsa.cpp targets/openmp.cpp)
+target_link_libraries(kernport-translate PRIVATE kernport_port kernport_run_translator)
 target_link_libraries(kernport-translate PRIVATE kernport_frontend kernport_openmp kernport_output_files CLI11::CLI11)
 target_link_libraries(kernport-translate PRIVATE kernport_hsa)
 set_target_properties(kernport-translate PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${KERNPORT_LIBEXEC_DIR})
@@ -19,3 +21,5 @@ add_dependencies(kernport kernport-translate)
 kernport_test(translate_test SOURCES translate_test.cpp LINK kernport_harness_support DEPENDS kernport)
 kernport_test(debugging_test SOURCES debugging_test.cpp LINK kernport_harness_support DEPENDS kernport kernport_opencl)
 add_subdirectory(compile)
+add_subdirectory(nvcc)
+add_subdirectory(port)

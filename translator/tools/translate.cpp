@@ -1,20 +1,15 @@
 // The program behind `kernport translate`.
-#include <llvm/Support/thread.h>
-
 #include <CLI/CLI.hpp>
 #include <iostream>
 
 #include "kernport/abi.h"
-#include "translator/ir/diagnostics.h"
+#include "translator/tools/run_translator.h"
 #include "translator/tools/targets/targets.h"
 
 namespace kernport {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// Passes recurse over expressions and statements, which machine-written kernels nest deeply.
-constexpr unsigned kStackBytes = 1U << 30;
 
 struct Target {
   std::string_view language;
@@ -25,6 +20,8 @@ struct Target {
 constexpr Target kTargets[] = {
     {"OpenCL C", "openmp", translate_opencl_to_openmp},
     {"OpenCL C", "hsa", translate_opencl_to_hsa},
+    {"CUDA", "opencl", translate_cuda_to_opencl},
+    {"CUDA", "openmp", translate_cuda_to_openmp},
 };
 
 const Target& find_target(const fs::path& input, const std::string& name) {
@@ -46,19 +43,22 @@ int run(int argc, char** argv) {
   for (int i = 1; i < argc; ++i) {
     const std::string_view word = argv[i];
     const bool takes_value = word.starts_with("-I") || word.starts_with("-D") || word.starts_with("-U");
-    const bool is_build_option = takes_value || word.starts_with("-cl-") || word.starts_with("-W") || word == "-w";
+    const bool is_build_option =
+        takes_value || word.starts_with("-cl-") || word.starts_with("-std=") || word.starts_with("-W") || word == "-w";
     (is_build_option ? request.build_options : words).emplace_back(word);
     if (takes_value && word.size() == 2 && i + 1 < argc) request.build_options.emplace_back(argv[++i]);
   }
   std::ranges::reverse(words);
 
-  CLI::App app("Translates OpenCL C to C++ with OpenMP threads and SIMD.", "kernport translate");
+  CLI::App app("Translates OpenCL C to C++ with OpenMP or to HSA, and CUDA to OpenCL or to OpenMP.",
+               "kernport translate");
   app.footer(
       "Build options are those of clBuildProgram: -I DIR, -D NAME[=VALUE], -w, -Werror and -cl-*.\n\n"
       "Example:\n  kernport translate blur.cl --to openmp -o blur.cpp -D RADIUS=2 --local-size 16,16");
-  app.add_option("file", request.input, "The OpenCL C source")->required();
-  app.add_option("--to", target, "What to write: openmp or hsa")->required();
-  app.add_option("-o,--output", request.output, "The C++ file. Its header goes beside it, with the ending .h");
+  app.add_option("file", request.input, "The OpenCL C source, or a .cu file")->required();
+  app.add_option("--to", target, "What to write: openmp or hsa; for CUDA, opencl or openmp")->required();
+  app.add_option("-o,--output", request.output,
+                 "The C++ file. Its header goes beside it, with the ending .h. For CUDA, a folder");
   app.add_option("--local-size", request.local_size, "The likeliest local size, as X[,Y[,Z]]. Others still work")
       ->delimiter(',')
       ->expected(1, 3)
@@ -88,19 +88,12 @@ int run(int argc, char** argv) {
     return 0;
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : 2;
-  } catch (const SourceError& error) {
-    std::cerr << error.what() << '\n';
-  } catch (const std::exception& error) {
-    std::cerr << "kernport: error: " << error.what() << '\n';
   }
-  return 1;
 }
 
 }  // namespace
 }  // namespace kernport
 
 int main(int argc, char** argv) {
-  int status = 0;
-  llvm::thread(std::optional(kernport::kStackBytes), [&] { status = kernport::run(argc, argv); }).join();
-  return status;
+  return kernport::run_translator("kernport", [&] { return kernport::run(argc, argv); });
 }

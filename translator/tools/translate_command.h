@@ -6,7 +6,7 @@ class App;
 
 namespace kernport {
 
-/// `kernport translate`, which hands its arguments to the program that links Clang.
+/// `kernport translate` and `kernport port`, which hand their arguments to programs that link Clang.
 void add_translate_command(CLI::App& app);
 
 }  // namespace kernport
