@@ -22,6 +22,7 @@ constexpr Target kTargets[] = {
     {"OpenCL C", "hsa", translate_opencl_to_hsa},
     {"CUDA", "opencl", translate_cuda_to_opencl},
     {"CUDA", "openmp", translate_cuda_to_openmp},
+    {"CUDA", "hsa", translate_cuda_to_hsa},
 };
 
 const Target& find_target(const fs::path& input, const std::string& name) {

@@ -4,6 +4,7 @@
 #include "rewriters/hsa/code_object.h"
 #include "rewriters/hsa/rewriter.h"
 #include "translator/tools/output_files.h"
+#include "translator/tools/port/port.h"
 #include "translator/tools/targets/targets.h"
 
 namespace kernport {
@@ -40,6 +41,15 @@ void translate(const SourceUnit& unit, const TranslateRequest& request) {
 
 void translate_opencl_to_hsa(const TranslateRequest& request) {
   translate({request.input, read_file(request.input), request.build_options}, request);
+}
+
+void translate_cuda_to_hsa(const TranslateRequest& request) {
+  const port::Project project = port::read_project(request.input, request.build_options, request.output);
+  // Messages from here on are about the OpenCL C, so it has a name of its own.
+  translate({request.input + ".cl",
+             port::require_device_code(project).front().program.source,
+             {"-w", "-cl-std=CL3.0", "-cl-fp32-correctly-rounded-divide-sqrt"}},
+            request);
 }
 
 }  // namespace kernport

@@ -24,6 +24,7 @@ struct TranslateRequest {
 
 void translate_opencl_to_hsa(const TranslateRequest& request);
 void translate_opencl_to_openmp(const TranslateRequest& request);
+void translate_cuda_to_hsa(const TranslateRequest& request);
 void translate_cuda_to_opencl(const TranslateRequest& request);
 void translate_cuda_to_openmp(const TranslateRequest& request);
 
