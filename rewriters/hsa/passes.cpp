@@ -2,6 +2,8 @@
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 
 #include "rewriters/hsa/steps.h"
@@ -89,6 +91,18 @@ void prepare_printf(llvm::Module& module) {
     auto& call = llvm::cast<llvm::CallInst>(*user);
     call.removeFnAttr(llvm::Attribute::NoBuiltin);  // or else it would not be lowered
     prepare_printf_call(call);
+  }
+}
+
+void wrap_signed_arithmetic(llvm::Module& module) {
+  for (llvm::Function& function : module) {
+    for (llvm::Instruction& instruction : llvm::instructions(function)) {
+      if (llvm::isa<llvm::OverflowingBinaryOperator>(instruction)) instruction.setHasNoSignedWrap(false);
+      auto* call = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction);
+      if (call != nullptr && call->getIntrinsicID() == llvm::Intrinsic::abs) {
+        call->setArgOperand(1, llvm::ConstantInt::getFalse(module.getContext()));
+      }
+    }
   }
 }
 

@@ -122,6 +122,7 @@ Output compile(std::span<const SourceUnit> units, const Target& wanted, std::str
     machine.run(module, "amdgpu-printf-runtime-binding");
   }
   link_device_libraries(module, target);
+  wrap_signed_arithmetic(module);
   close_program(module, target.gpu, machine.features);
   machine.run(module, "globaldce");
   refuse_undefined(module);

@@ -26,6 +26,8 @@ void refuse_images(const llvm::Module& module);
 void prepare_printf(llvm::Module& module);
 /// Adds what `module` uses of builtins.cl and of ROCm's libraries.
 void link_device_libraries(llvm::Module& module, const Target& target);
+/// Defines signed overflow, which the libraries' own abs and abs_diff run into.
+void wrap_signed_arithmetic(llvm::Module& module);
 /// Leaves only kernels and variables visible, and compiles every function for `gpu` with `features`.
 void close_program(llvm::Module& module, const std::string& gpu, const std::string& features);
 /// Refuses a use of something that nothing defines.

@@ -166,6 +166,14 @@ TEST_F(HsaDevice, BuiltInsTakeGenericPointers) {
   EXPECT_THAT(read(output), ElementsAre(6, 0, 10, 4, 0x3C003C00, 0x3C00));
 }
 
+TEST_F(HsaDevice, AbsoluteValuesSpanTheWholeRange) {
+  cl_kernel kernel = kernel_of("kernel void k(global int* x) { x[1] = abs_diff(x[0], x[1]), x[0] = abs(x[0]) >> 31; }");
+  cl_mem values = buffer({INT32_MIN, INT32_MAX});
+  set_arguments(kernel, values);
+  ok(launch(kernel, 1));
+  EXPECT_THAT(read(values), ElementsAre(1, -1));
+}
+
 TEST_F(HsaDevice, Prints) {
   cl_kernel kernel = kernel_of(R"(kernel void k(global int* x) {
     printf("a:5\\n %-4s|%c %5d%% %lx %hhd %.17f %g\n", "hi", 'z', -3, 1UL << 40, 255, 0.1, 1.5f);
