@@ -37,8 +37,8 @@ struct Function {
 class Module {
  public:
   Module() = default;
-  Module(Module&&) = default;
-  Module& operator=(Module&&) = default;
+  Module(Module&&) noexcept = default;
+  Module& operator=(Module&&) noexcept = default;
 
   std::deque<Function> functions;
   std::vector<Variable*> globals;  // Constant and Global variables

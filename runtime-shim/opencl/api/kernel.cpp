@@ -139,6 +139,7 @@ cl_kernel_arg_access_qualifier access_qualifier(const std::string& access) {
 
 void get_argument_info(cl_kernel handle, cl_uint index, cl_kernel_arg_info name, const Answer& answer) {
   const Parameter& parameter = from<Kernel>(handle).parameter(index);
+  require(from<Kernel>(handle).program->has_argument_info, CL_KERNEL_ARG_INFO_NOT_AVAILABLE);
   switch (name) {
     case CL_KERNEL_ARG_ADDRESS_QUALIFIER: return answer.value<cl_uint>(address_qualifier(parameter.kind));
     case CL_KERNEL_ARG_ACCESS_QUALIFIER: return answer.value<cl_uint>(access_qualifier(parameter.access));

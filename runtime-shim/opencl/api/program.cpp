@@ -61,6 +61,11 @@ cl_program create_with_built_in_kernels(cl_context context, cl_uint count, const
   throw ApiError{CL_INVALID_VALUE};
 }
 
+/// With no options at all the information is there too, as programs that were tested on PoCL expect.
+bool asks_for_argument_info(const char* options) {
+  return options == nullptr || std::string_view(options).find("-cl-kernel-arg-info") != std::string_view::npos;
+}
+
 void build(cl_program handle, cl_uint device_count, const cl_device_id* devices, const char* options,
            void (*callback)(cl_program, void*), void* user_data) {
   Program& program = from<Program>(handle);
@@ -70,6 +75,7 @@ void build(cl_program handle, cl_uint device_count, const cl_device_id* devices,
   for (Device* device : listed_devices(device_count, devices, program.devices)) {
     succeeded &= program.build(*device, options ? options : "");
   }
+  program.has_argument_info = asks_for_argument_info(options);
   notify.send(handle);
   require(succeeded, CL_BUILD_PROGRAM_FAILURE);
 }

@@ -128,7 +128,10 @@ TEST_F(DriverProgram, DescribesKernels) {
         local int own[10];
         own[value.x] = *in;
         *extra = own[value.y];
-      })");
+      })",
+                               "-cl-kernel-arg-info");
+  EXPECT_EQ(clGetKernelArgInfo(kernel_of("kernel void k(int x) {}"), 0, CL_KERNEL_ARG_NAME, 0, nullptr, nullptr),
+            CL_KERNEL_ARG_INFO_NOT_AVAILABLE);
   EXPECT_EQ(info<std::string>(clGetKernelArgInfo, kernel, 0, CL_KERNEL_ARG_TYPE_NAME), "uint*");
   EXPECT_EQ(info<cl_bitfield>(clGetKernelArgInfo, kernel, 0, CL_KERNEL_ARG_TYPE_QUALIFIER),
             cl_bitfield{CL_KERNEL_ARG_TYPE_CONST | CL_KERNEL_ARG_TYPE_RESTRICT});

@@ -49,6 +49,7 @@ class Program : public Object<_cl_program, CL_INVALID_PROGRAM> {
   const Ref<Context> context;
   const Devices devices;
   const std::optional<std::string> source;
+  std::atomic<bool> has_argument_info = true;
   std::atomic<size_t> kernel_count = 0;  // of kernel objects
 
  private:
