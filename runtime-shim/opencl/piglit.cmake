@@ -13,7 +13,8 @@ foreach(name
     create-image create-kernel create-kernels-in-program create-program-with-binary create-program-with-source
     create-sampler enqueue-copy-buffer enqueue-copy-buffer-rect enqueue-fill-buffer enqueue-fill-image
     enqueue-map-buffer enqueue-migrate-mem-objects enqueue-read_write-buffer get-context-info get-device-ids
-    get-event-info get-image-info get-kernel-info get-kernel-work-group-info get-mem-object-info get-platform-ids
+    get-event-info get-image-info get-kernel-arg-info get-kernel-info get-kernel-work-group-info
+    get-mem-object-info get-platform-ids
     get-platform-info get-program-build-info get-program-info link-program retain_release-command-queue
     retain_release-context retain_release-event retain_release-kernel retain_release-mem-object
     retain_release-program set-kernel-arg unload-compiler)
