@@ -6,14 +6,12 @@
 
 #include "harness/support/files.h"
 #include "rewriters/cuda/tokens.h"
-#include "translator/tools/nvcc/toolchain.h"
 
 namespace kernport::port {
 namespace {
 
 namespace fs = std::filesystem;
 using nvcc::Words;
-using nvcc::operator+;
 
 bool ends_in(const Path& path, std::initializer_list<std::string_view> endings) {
   return std::ranges::count(endings, path.extension().string()) != 0;
@@ -85,7 +83,7 @@ Project read_database(const Path& file, const Words& flags) {
       throw std::runtime_error("'" + file.string() + "' names '" + command.Filename + "', which does not exist");
     }
     Source source = make_source(folder / command.Filename, command.CommandLine, folder);
-    source.options.preprocessor = source.options.preprocessor + common.preprocessor;
+    std::ranges::copy(common.preprocessor, std::back_inserter(source.options.preprocessor));
     if (std::ranges::count(project.sources, source.path, &Source::path) == 0)
       project.sources.push_back(std::move(source));
   }
