@@ -96,7 +96,7 @@ std::string to_markdown(const Report& report) {
     rows.insert(rows.end(), table.rows.begin(), table.rows.end());
     text += section("Tuning of " + table.name, rows);
   }
-  return text;
+  return text + "\nKernport's HSA back end has been verified on its gfx1030 simulator, and not on hardware.\n";
 }
 
 }  // namespace kernport::harness
