@@ -135,7 +135,8 @@ void add_votes(Rules& rules) {
             [](Call& call) { return unary_builtin("popcount", binary(Op::BitAnd, given_lanes(call), lower_lanes())); });
   rules.add("sub_group_ballot_find_lsb", [](Call& call) { return unary_builtin("ctz", given_lanes(call)); });
   rules.add("sub_group_ballot_find_msb", [](Call& call) {
-    return binary(Op::Subtract, uint_constant(kLanes - 1), unary_builtin("clz", within(max_sub_group_size(), given_lanes(call))));
+    return binary(Op::Subtract, uint_constant(kLanes - 1),
+                  unary_builtin("clz", within(max_sub_group_size(), given_lanes(call))));
   });
 }
 
