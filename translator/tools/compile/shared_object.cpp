@@ -18,6 +18,7 @@
 namespace kernport::opencl {
 namespace {
 
+constexpr const char* kCompiler = KERNPORT_LLVM_BIN_DIR "/clang++";
 constexpr const char* kSourceName = "kernel.cpp";
 
 std::string include_folder() {
@@ -40,7 +41,7 @@ std::string compile(const std::string& source, const std::string& cpu, bool for_
   options.Diags = clang::CompilerInstance::createDiagnostics(*llvm::vfs::getRealFileSystem(), style, &printer, false);
   // clang-format off
   std::shared_ptr<clang::CompilerInvocation> invocation = clang::createInvocation({
-      KERNPORT_LLVM_BIN_DIR "/clang++", "-std=c++17", for_debugger ? "-O0" : "-O3", for_debugger ? "-gdwarf-4" : "-g0",
+      kCompiler, "-std=c++17", for_debugger ? "-O0" : "-O3", for_debugger ? "-gdwarf-4" : "-g0",
       march.c_str(), "-mprefer-vector-width=512",
       "-fopenmp-simd", "-fno-math-errno", "-fno-trapping-math", "-ffp-contract=off", "-fno-exceptions", "-fno-rtti",
       "-fPIC", "-fno-semantic-interposition", "-fvisibility-inlines-hidden", "-fstack-clash-protection",
