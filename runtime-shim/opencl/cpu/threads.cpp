@@ -19,8 +19,9 @@ class ThreadSettings {
     // A program built with -ffast-math flushes denormals, and any program may change the rounding.
     std::fegetenv(&floating_point_);
     std::fesetenv(FE_DFL_ENV);
-    // By default idle threads spin for 200 ms.
-    kmp_set_blocktime(std::min(block_time_, 1));
+    // By default idle threads spin for 200 ms, or not at all once a second thread has had a team.
+    static const bool is_chosen = std::getenv("KMP_BLOCKTIME") != nullptr;
+    kmp_set_blocktime(is_chosen ? block_time_ : 1);
   }
   ThreadSettings(const ThreadSettings&) = delete;
   ThreadSettings& operator=(const ThreadSettings&) = delete;
