@@ -65,6 +65,13 @@ TEST(Explain, NeighboursAndRowsAreTransposed) {
               AllOf(has_no_gather(), HasSubstr("16 neighbouring values")));
 }
 
+TEST(Explain, OnlyAnInnermostLoopIsLeftToSingleLanes) {
+  EXPECT_THAT(explain("for (int k = a[i]; k < n; ++k) b[i * n + k] = a[k];"),
+              HasSubstr("each lane runs this loop by itself"));
+  EXPECT_THAT(explain("for (int k = i; k < n; ++k) for (int l = 0; l < m; ++l) a[i * n + k] += b[l * n + k];"),
+              Not(HasSubstr("serial")));
+}
+
 TEST(Explain, AtomicsOnOneAddressAreCombined) {
   EXPECT_THAT(explain("if (b[i]) atomic_inc(a);"), HasSubstr("combined into one"));
 }

@@ -23,7 +23,9 @@ constexpr size_t kLargestStreamedElement = 16;
 /// on the last load, since they wait for many at once.
 bool is_better_in_scalar_code(const Stmt& loop, const Function& kernel, const Shapes& shapes, bool disjoint) {
   const auto counter = find_counter(loop, shapes.registers());
-  if (!counter || std::abs(counter->step) != 1) return false;
+  // Where there is an inner loop, that is where the time goes.
+  const bool is_innermost = !contains(loop.body, [](const Stmt& stmt) { return stmt.kind == StmtKind::Loop; });
+  if (!is_innermost || !counter || std::abs(counter->step) != 1) return false;
   const auto changing = written_variables(loop);
   size_t gathers = 0;
   bool streams = false;
