@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "translator/ir/alignment.h"
 #include "translator/ir/walk.h"
 
 namespace kernport::openmp {
@@ -13,8 +14,6 @@ namespace {
 
 constexpr size_t kLargestOnStack = size_t{8} * 1024;
 constexpr size_t kCacheLine = 64;
-
-size_t round_up(size_t value, size_t step) { return (value + step - 1) / step * step; }
 
 }  // namespace
 

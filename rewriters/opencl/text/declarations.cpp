@@ -5,13 +5,13 @@
 #include <algorithm>
 #include <array>
 
+#include "translator/ir/alignment.h"
+
 namespace kernport::opencl {
 
 using namespace ir;
 
 namespace {
-
-size_t round_up(size_t value, size_t step) { return (value + step - 1) / step * step; }
 
 std::unordered_set<std::string> reserved_words() {
   std::unordered_set<std::string> words = printing::word_set(

@@ -6,14 +6,13 @@
 #include <bit>
 
 #include "translator/builtins/traits.h"
+#include "translator/ir/alignment.h"
 
 namespace kernport::openmp {
 
 using namespace ir;
 
 namespace {
-
-size_t round_up(size_t value, size_t step) { return (value + step - 1) / step * step; }
 
 bool is_reserved(const std::string& name) {
   static const auto kReserved = printing::word_set(

@@ -4,6 +4,8 @@
 #include <bit>
 #include <cstring>
 
+#include "runtime-shim/opencl/core/alignment.h"
+
 namespace kernport::opencl {
 namespace {
 
@@ -34,7 +36,7 @@ Arguments::Arguments(const KernelSignature& signature) : signature_(&signature) 
   size_t end = 0;
   for (const Parameter& parameter : signature.parameters) {
     const size_t alignment = std::min(std::bit_ceil(parameter.size), sizeof(Block));
-    slots_.push_back({.offset = (end + alignment - 1) / alignment * alignment});
+    slots_.push_back({.offset = round_up(end, alignment)});
     end = slots_.back().offset + parameter.size;
   }
   values_.resize(end / sizeof(Block) + 1);

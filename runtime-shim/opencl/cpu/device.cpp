@@ -9,6 +9,7 @@
 #include <fstream>
 #include <map>
 
+#include "runtime-shim/opencl/core/alignment.h"
 #include "runtime-shim/opencl/cpu/program.h"
 #include "runtime-shim/opencl/cpu/threads.h"
 #include "translator/frontend/opencl_features.h"
@@ -18,8 +19,6 @@ namespace {
 
 constexpr size_t kPage = size_t{4} << 10;
 constexpr size_t kHugePage = size_t{2} << 20;
-
-size_t round_up(size_t value, size_t multiple) { return (value + multiple - 1) / multiple * multiple; }
 
 /// What Linux says of the first processor.
 std::map<std::string, std::string> read_cpuinfo() {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "runtime-shim/opencl/core/alignment.h"
+
 namespace kernport::opencl {
 namespace {
 
@@ -69,7 +71,7 @@ size_t write_arguments(const hsa::KernelMetadata& kernel, const Dispatch& dispat
     } else if (argument.kind == "dynamic_shared_pointer") {
       // Kernels cast such a pointer to wider types than it is declared with.
       const size_t alignment = std::max(argument.pointee_alignment, 16U);
-      value = (local_end + alignment - 1) / alignment * alignment;
+      value = round_up(local_end, alignment);
       local_end = value + value_at<size_t>(dispatch.arguments[i]);
     } else {
       value = reinterpret_cast<uint64_t>(pinned.translate(value_at<const char*>(dispatch.arguments[i])));

@@ -1,0 +1,9 @@
+#pragma once
+
+#include <cstddef>
+
+namespace kernport::opencl {
+
+constexpr size_t round_up(size_t value, size_t multiple) { return (value + multiple - 1) / multiple * multiple; }
+
+}  // namespace kernport::opencl
